@@ -1,0 +1,1 @@
+"""Sources, readers, checks, generators, perturbations, folds and preprocessing."""

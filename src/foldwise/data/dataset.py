@@ -1,0 +1,42 @@
+"""A data set, and one fold of it."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+import pandas as pd
+
+from foldwise.models.table import Table
+
+
+@dataclass(frozen=True, eq=False)
+class Dataset:
+    """A labelled table. `X` has float64 and categorical columns, `y` is categorical; levels and classes are text."""
+
+    X: pd.DataFrame
+    y: pd.Series
+    groups: pd.Series | None = None
+    positive: str | None = None
+    """The positive class of a two-class set, if it was named; otherwise the rarer class is."""
+    declares_levels: bool = False
+    """False if the levels were collected from the rows. A fold then knows only those of its training rows."""
+    partitions: np.ndarray | None = None
+    """The test fold of each row, counted from 0, if the source prescribes folds."""
+    notices: tuple[str, ...] = ()
+    """How the file was read, and what was left out."""
+    facts: dict[str, float] = field(default_factory=dict)
+    """What a generator knows of its task, such as `bayes_accuracy`."""
+
+
+@dataclass(frozen=True, eq=False)
+class Fold:
+    """Training rows and test rows. It holds no test label, so no step or model can see one."""
+
+    repeat: int
+    fold: int
+    train: Table
+    labels: np.ndarray
+    """The int64 position of each training row's class in the data set's classes."""
+    train_rows: np.ndarray
+    """Each training row's position in the data set; -1 for a row that a sampler made."""
+    test: Table
+    test_rows: np.ndarray

@@ -1,0 +1,1 @@
+"""Tests on score tables. No files, no plots."""

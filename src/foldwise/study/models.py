@@ -1,0 +1,54 @@
+"""A model in a study file or in the catalog."""
+
+from typing import Annotated, Any
+
+from pydantic import Field, JsonValue, PositiveInt, field_validator
+
+from foldwise.study.spec import Name, Spec, Tags, suggestion
+
+BUILT_IN_STEPS = ("drop-incomplete", "impute", "one-hot", "ordinal", "standardise", "min-max", "max-abs")
+RECIPES = {"none": [], "numeric": ["impute", "one-hot", "standardise"]}
+Choices = dict[str, Annotated[list[JsonValue], Field(min_length=1)]]
+
+
+class Step(Spec):
+    """A built-in step, or the import path of a transformer or sampler."""
+
+    estimator: str
+    params: dict[str, JsonValue] = {}
+
+    @field_validator("estimator")
+    @classmethod
+    def _known(cls, name: str) -> str:
+        if "." not in name and name not in BUILT_IN_STEPS:
+            raise ValueError(f"unknown step {name!r}; {suggestion(name, BUILT_IN_STEPS)}")
+        return name
+
+
+class ModelSpec(Spec):
+    """In `params`, a mapping with the key `estimator` (and `params`) is built as a nested estimator."""
+
+    name: Name
+    base: str | None = None
+    """A catalog model that gives whatever this entry leaves out; `params` are merged."""
+    estimator: str = Field(pattern=r"^\w+(\.\w+)+$")
+    params: dict[str, JsonValue] = {}
+    preprocess: list[Step] = Field(default="numeric", validate_default=True)
+    tune: Choices = {}
+    grid: Choices = {}
+    """Expands into one model per combination, tagged with its values. `{parameter}` in the name is filled in."""
+    runs: PositiveInt = 1
+    """Seeded fits on each fold."""
+    start: str | None = None
+    """The model of this study whose fit on the same fold is this one's starting point."""
+    datasets: list[str] | None = None
+    """The data sets that this model runs on, if not all."""
+    tags: Tags = {}
+    description: str = ""
+
+    @field_validator("preprocess", mode="before")
+    @classmethod
+    def _as_steps(cls, recipe: Any) -> Any:
+        listed = recipe if isinstance(recipe, list) else [recipe or "none"]
+        steps = [step for item in listed for step in (RECIPES.get(item, [item]) if isinstance(item, str) else [item])]
+        return [{"estimator": step} if isinstance(step, str) else step for step in steps]

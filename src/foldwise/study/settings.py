@@ -1,0 +1,41 @@
+"""Machine settings (`config.yaml`), and where the shipped files are."""
+
+from pathlib import Path
+from typing import Any
+
+from pydantic import PositiveFloat, PositiveInt, field_validator
+
+from foldwise.models.sources import PACKAGE
+from foldwise.study.spec import Spec
+
+# A wheel carries the workflow inside the package; in a clone it is at the top.
+PIPELINE = PACKAGE / "pipeline" if (PACKAGE / "pipeline").is_dir() else PACKAGE.parents[1]
+RESOURCES = PIPELINE / "resources"
+
+
+class Settings(Spec):
+    """`config.yaml` explains each key."""
+
+    studies: list[str] = ["tour"]
+    mirror: Path | None = None
+    offline: bool = False
+    folds_per_job: PositiveInt | None = None
+    fit_timeout_s: PositiveFloat | None = 3600
+    retry_failed: bool = False
+
+    @field_validator("studies", mode="before")
+    @classmethod
+    def _one_or_many(cls, studies: Any) -> Any:
+        return [name.strip() for name in studies.split(",")] if isinstance(studies, str) else studies
+
+    @field_validator("mirror", "folds_per_job", "fit_timeout_s", mode="before")
+    @classmethod
+    def _typed_null(cls, value: Any) -> Any:
+        return None if value in ("", "null", "None") else value
+
+    @field_validator("mirror")
+    @classmethod
+    def _existing_folder(cls, mirror: Path | None) -> Path | None:
+        if mirror and not mirror.expanduser().is_dir():
+            raise ValueError(f"{mirror} is not a folder")
+        return mirror and mirror.expanduser().resolve()

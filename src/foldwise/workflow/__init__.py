@@ -1,0 +1,1 @@
+"""What the Snakefile calls: warm workers, the run lock and publishing."""

@@ -1,0 +1,13 @@
+import os
+from pathlib import Path
+
+import pytest
+
+
+@pytest.fixture(scope="session")
+def reference_data():
+    """A folder with `upstream/` and `keel-partitions/`, whose licences keep them out of this repository."""
+    folder = os.environ.get("FOLDWISE_REFERENCE_DATA")
+    if not folder:
+        pytest.skip("FOLDWISE_REFERENCE_DATA does not name the folder of reference data")
+    return Path(folder).resolve()
