@@ -1,0 +1,22 @@
+"""Classes too small for the protocol."""
+
+from collections.abc import Mapping
+
+MOST_NAMED = 10
+
+
+def rare_class_warnings(class_counts: Mapping[str, int], folds: int) -> list[str]:
+    """Warn of classes that cannot appear in every test fold, and of those that one training fold must lack."""
+    rare = {name: count for name, count in class_counts.items() if 0 < count < folds}
+    warnings = []
+    if rare:
+        listed = _listed([f"{name!r} ({count})" for name, count in rare.items()])
+        warnings.append(f"Classes with fewer rows than the {folds} folds are absent from some test folds: {listed}.")
+    if single := [repr(name) for name, count in rare.items() if count == 1]:
+        warnings.append(f"A class of one row is never trained on when it is tested: {_listed(single)}.")
+    return warnings
+
+
+def _listed(items: list[str]) -> str:
+    rest = len(items) - MOST_NAMED
+    return ", ".join(items[:MOST_NAMED]) + (f" and {rest} more" if rest > 0 else "")
