@@ -1,0 +1,1 @@
+"""Product-unit neural networks: one readable formula, found by evolution."""

@@ -1,0 +1,168 @@
+"""A numba value that holds one float32 for each of 32 rows.
+
+Left to vectorise loops over a few hundred rows, LLVM spends much of the time on overlap checks and remainders, and
+keeps no sum in registers. With this type every operation is a vector instruction, at any width that the CPU has.
+"""
+
+import math
+import operator
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+from llvmlite import ir
+from numba import types
+from numba.core import cgutils
+from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
+
+from foldwise.models.compiling import helper, kernel
+
+WIDTH = 32
+FLOATS, INTEGERS = ir.VectorType(ir.FloatType(), WIDTH), ir.VectorType(ir.IntType(32), WIDTH)
+CACHE_LINE = 64
+
+# Nothing here allocates, so the reference counts of arrays, which cost more than a small evaluation, are left out.
+entry = kernel(_nrt=False)
+routine = helper(_nrt=False)
+inlined = helper(_nrt=False, forceinline=True)
+
+
+def aligned_zeros(*shape: int) -> np.ndarray:
+    """A float32 array in which no vector straddles two cache lines."""
+    size = math.prod(shape)
+    spare = np.zeros(size + CACHE_LINE // 4, np.float32)
+    return spare[-spare.ctypes.data % CACHE_LINE // 4 :][:size].reshape(shape)
+
+
+def in_blocks(matrix: np.ndarray) -> np.ndarray:
+    """Rows by columns as (block, column, lane), padded with rows of zeros."""
+    n_blocks = -(-len(matrix) // WIDTH)
+    blocks = aligned_zeros(n_blocks, matrix.shape[1], WIDTH)
+    block, lane = np.divmod(np.arange(len(matrix)), WIDTH)
+    blocks[block, :, lane] = matrix
+    return blocks
+
+
+class LanesType(types.Type):
+    def __init__(self) -> None:
+        super().__init__("Lanes")
+
+
+LANES = LanesType()
+register_model(LanesType)(lambda manager, kind: models.PrimitiveModel(manager, kind, FLOATS))
+
+
+def _spread(context: Any, builder: Any, value: Any, kind: Any) -> Any:
+    if kind == LANES:
+        return value
+    first = builder.insert_element(FLOATS(None), context.cast(builder, value, kind, types.float32), ir.IntType(32)(0))
+    return builder.shuffle_vector(first, first, INTEGERS(None))
+
+
+def _define(function: Callable[..., Any], emit: Callable[..., Any]) -> None:
+    """Let a function of two numbers take lanes for either."""
+
+    def lower(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        return emit(builder, *(_spread(context, builder, *pair) for pair in zip(values, signature.args, strict=True)))
+
+    type_callable(function)(lambda context: lambda left, right: LANES if LANES in (left, right) else None)
+    for kinds in (LanesType, LanesType), (LanesType, types.Number), (types.Number, LanesType):
+        lower_builtin(function, *kinds)(lower)
+
+
+def larger(left: Any, right: Any) -> Any:
+    """The maximum, lane by lane."""
+
+
+def smaller(left: Any, right: Any) -> Any:
+    """The minimum, lane by lane."""
+
+
+# "contract" allows fused multiply-adds but no reordering, which would undo the rounding in `exp`.
+_define(operator.add, lambda builder, a, b: builder.fadd(a, b, flags=["contract"]))
+_define(operator.sub, lambda builder, a, b: builder.fsub(a, b, flags=["contract"]))
+_define(operator.mul, lambda builder, a, b: builder.fmul(a, b, flags=["contract"]))
+_define(operator.truediv, lambda builder, a, b: builder.fdiv(a, b))
+_define(larger, lambda builder, a, b: builder.select(builder.fcmp_ordered(">", a, b), a, b))
+_define(smaller, lambda builder, a, b: builder.select(builder.fcmp_ordered("<", a, b), a, b))
+
+
+def _address(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    array = context.make_array(signature.args[0])(context, builder, values[0])
+    block, column = (context.cast(builder, values[i], signature.args[i], types.intp) for i in (1, 2))
+    position = builder.add(builder.mul(block, builder.extract_value(array.shape, 1)), column)
+    return builder.gep(builder.bitcast(array.data, FLOATS.as_pointer()), [position])
+
+
+@intrinsic
+def load(typing: Any, blocks: Any, block: Any, column: Any) -> Any:
+    """`blocks[block, column]`, of an array laid out as `in_blocks` does."""
+    return LANES(blocks, block, column), lambda *call: call[1].load(_address(*call), align=4)
+
+
+@intrinsic
+def store(typing: Any, blocks: Any, block: Any, column: Any, lanes: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> None:
+        builder.store(values[3], _address(context, builder, signature, values), align=4)
+
+    return types.void(blocks, block, column, lanes), emit
+
+
+@intrinsic
+def spread(typing: Any, number: Any) -> Any:
+    """One number in every lane."""
+    return LANES(number), lambda context, builder, signature, values: _spread(context, builder, values[0], number)
+
+
+@intrinsic
+def total(typing: Any, lanes: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        kind = ir.FunctionType(ir.FloatType(), [ir.FloatType(), FLOATS])
+        add_up = cgutils.get_or_insert_function(builder.module, kind, f"llvm.vector.reduce.fadd.v{WIDTH}f32")
+        return builder.call(add_up, [ir.FloatType()(-0.0), values[0]], fastmath=["reassoc"])
+
+    return types.float32(lanes), emit
+
+
+@intrinsic
+def _add_to_exponent(typing: Any, lanes: Any, low_bits: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        bits, power = (builder.bitcast(value, INTEGERS) for value in values)
+        return builder.bitcast(builder.add(bits, builder.shl(power, INTEGERS([23] * WIDTH))), FLOATS)
+
+    return LANES(lanes, low_bits), emit
+
+
+@intrinsic
+def _nearest_power_of_two(typing: Any, lanes: Any) -> Any:
+    """(e, m) such that the lanes are m * 2**e, with m between sqrt(1/2) and sqrt(2)."""
+
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        bits, shift = builder.bitcast(values[0], INTEGERS), INTEGERS([23] * WIDTH)
+        power = builder.ashr(builder.sub(bits, INTEGERS([0x3F3504F3] * WIDTH)), shift)
+        rest = builder.bitcast(builder.sub(bits, builder.shl(power, shift)), FLOATS)
+        return context.make_tuple(builder, signature.return_type, [builder.sitofp(power, FLOATS), rest])
+
+    return types.UniTuple(LANES, 2)(lanes), emit
+
+
+LOG2_E, LN_2 = math.log2(math.e), math.log(2)
+ROUNDER = 1.5 * 2**23
+"""Adding this to a float32 rounds it to an integer, and leaves that integer in the low bits."""
+
+
+@inlined
+def exp(x: Any) -> Any:
+    """Within a relative 4e-6, for |x| < 87."""
+    rounded = x * LOG2_E + ROUNDER
+    r = x * LOG2_E + (ROUNDER - rounded)
+    return _add_to_exponent((((r * 0.00958285 + 0.05590643) * r + 0.24024099) * r + 0.69312420) * r + 1.0, rounded)
+
+
+@inlined
+def log(x: Any) -> Any:
+    """Within 3e-7 and float32 rounding, for positive x."""
+    power, rest = _nearest_power_of_two(x)
+    s = (rest - 1.0) / (rest + 1.0)
+    square = s * s
+    return ((square * 0.41287472 + 0.66653428) * square + 2.0) * s + power * LN_2
