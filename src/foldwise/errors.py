@@ -14,4 +14,6 @@ class StudyError(FoldwiseError, ValueError):
 
 
 class TableError(FoldwiseError):
-    """A stored table is damaged."""
+    """A stored table is damaged, or belongs to other data."""
+
+    fault = ""

@@ -1,10 +1,7 @@
 """A pandera schema per table, and the one read and one atomic write that validate against it."""
 
 import json
-import os
-import shutil
-import uuid
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Set
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -19,6 +16,7 @@ import pyarrow.parquet as pq
 from pandera.errors import SchemaError, SchemaErrors
 
 from foldwise.errors import TableError
+from foldwise.files import atomic
 
 FORMAT_VERSION = 1
 STATUSES = ("ok", "error", "timeout", "crashed")
@@ -125,6 +123,7 @@ FITS = Schema(
         "reason": _text(),
         "seed": _count(),
         "n_classes": _count(),
+        "has_probabilities": pa.Column(bool),
         "fit_s": _measure(),
         "predict_s": _measure(),
         "size": _measure(),
@@ -175,6 +174,10 @@ CONFUSION = Schema(
     "confusion",
     {**{name: _text() for name in ("dataset", "condition", "model", "actual", "predicted")}, "count": _count()},
 )
+PUBLISHED = Schema(
+    "published",
+    {**{name: _text() for name in ("dataset", "condition", "model", "metric")}, "value": _measure(nullable=False)},
+)
 ROC = Schema(
     "roc",
     {
@@ -182,23 +185,6 @@ ROC = Schema(
         **{name: pa.Column("float64", pa.Check.in_range(0, 1)) for name in ("fpr", "tpr")},
     },
 )
-
-
-@contextmanager
-def atomic(path: Path) -> Iterator[Path]:
-    """A scratch path for a file or folder, renamed to `path` on success: a killed job leaves no half of a result."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    scratch = path.with_name(f".partial-{uuid.uuid4().hex[:8]}-{path.name}")
-    try:
-        yield scratch
-        if scratch.is_dir():
-            shutil.rmtree(path, ignore_errors=True)
-        scratch.replace(path)
-    finally:
-        if scratch.is_dir():
-            shutil.rmtree(scratch)
-        elif os.path.lexists(scratch):
-            scratch.unlink()
 
 
 def write(
@@ -267,11 +253,14 @@ def read(path: Path, schema: Schema, columns: list[str] | None = None) -> pd.Dat
         return _read_groups(file, range(file.num_row_groups), path, schema, columns)
 
 
-def read_blocks(path: Path, schema: Schema, positions: Iterable[int] | None = None) -> Iterator[pd.DataFrame]:
-    """A Parquet table in the blocks that it was written in, so that only one is in memory."""
+def read_blocks(path: Path, schema: Schema, folds: Set[tuple[int, int]]) -> Iterator[pd.DataFrame]:
+    """The blocks that hold any of these (repeat, fold) pairs, one in memory at a time."""
     with _open(path, schema) as file:
-        for position in range(file.num_row_groups) if positions is None else positions:
-            yield _read_groups(file, [position], path, schema)
+        for position in range(file.num_row_groups):
+            with _blaming(path, "column 'repeat' or 'fold': "):
+                keys = file.read_row_group(position, ["repeat", "fold"], use_threads=False).to_pydict()
+            if not folds.isdisjoint(zip(*keys.values(), strict=True)):
+                yield _read_groups(file, [position], path, schema)
 
 
 def read_facts(path: Path, schema: Schema) -> dict[str, Any]:
@@ -319,4 +308,6 @@ def _blaming(path: Path, place: str = "") -> Iterator[None]:
 
 
 def _damaged(path: Path, fault: str) -> TableError:
-    return TableError(f"{path} is damaged: {fault.strip().rstrip('.')}. Delete it, and the next run makes it again.")
+    error = TableError(f"{path} is damaged: {fault.strip().rstrip('.')}. Delete it, and the next run makes it again.")
+    error.fault = fault
+    return error

@@ -2,8 +2,8 @@
 
 import hashlib
 import json
-from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Iterator, Mapping, Set
+from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -85,6 +85,18 @@ class StoredData:
             return self.classes.index(self.facts["positive"])
         return int(min(present[::-1], key=lambda position: counts[position]))
 
+    @property
+    def stamp(self) -> dict[str, str]:
+        """Goes into every table made from this one. A digest knows a download only by its address."""
+        return {"data": self.facts["content"]}
+
+    def check_origin(self, path: Path, schema: tables.Schema) -> dict[str, Any]:
+        """The facts of a table, which must have been made from this very data."""
+        facts = tables.read_facts(path, schema)
+        if facts.get("data") != self.facts["content"]:
+            raise TableError(f"{path} was made from other data than {self.path} now holds. Delete it and run again.")
+        return facts
+
     def to_dataset(self) -> Dataset:
         y = pd.Series(pd.Categorical.from_codes(self.labels, self.classes), name=self.facts["target"])
         groups = None if self.groups is None else pd.Series(self.groups)
@@ -102,8 +114,8 @@ class FailedFold:
     reason: str
 
 
-def write_folds(path: Path, folds: Iterable[Fold | FailedFold]) -> None:
-    tables.write(path, tables.FOLD_DATA, _blocks(map(_fold_row, folds)))
+def write_folds(path: Path, folds: Iterable[Fold | FailedFold], data: StoredData) -> None:
+    tables.write(path, tables.FOLD_DATA, _blocks(map(_fold_row, folds)), data.stamp)
 
 
 def _fold_row(fold: Fold | FailedFold) -> dict[str, Any]:
@@ -136,9 +148,11 @@ def _blocks(rows: Iterable[dict[str, Any]]) -> Iterator[pd.DataFrame]:
         yield pd.DataFrame(block)
 
 
-def read_folds(path: Path) -> Iterator[Fold | FailedFold]:
-    for block in tables.read_blocks(path, tables.FOLD_DATA):
+def read_folds(path: Path, wanted: Set[tuple[int, int]]) -> Iterator[Fold | FailedFold]:
+    for block in tables.read_blocks(path, tables.FOLD_DATA, wanted):
         for row in block.itertuples():
+            if (row.repeat, row.fold) not in wanted:
+                continue
             if row.error:
                 yield FailedFold(row.repeat, row.fold, row.error)
                 continue
@@ -146,22 +160,3 @@ def read_folds(path: Path) -> Iterator[Fold | FailedFold]:
             train = Table(row.train.reshape(len(row.labels), row.width), columns)
             test = Table(row.test.reshape(len(row.test_rows), row.width), columns)
             yield Fold(row.repeat, row.fold, train, row.labels.copy(), row.train_rows, test, row.test_rows)
-
-
-def with_training_levels(fold: Fold) -> Fold:
-    """Forget the levels that no training row has; test cells that hold one become missing."""
-    train, test, columns = fold.train.values, fold.test.values, list(fold.train.columns)
-    for position in np.flatnonzero(fold.train.n_levels):
-        name, levels = columns[position]
-        cells = fold.train.values[:, position]
-        seen = np.flatnonzero(np.bincount(cells[~np.isnan(cells)].astype(np.intp)))
-        if len(seen) == len(levels):
-            continue
-        if train is fold.train.values:
-            train, test = train.copy(), test.copy()
-        renumbered = np.full(len(levels) + 1, np.nan)
-        renumbered[seen] = np.arange(len(seen))
-        for values in (train, test):
-            values[:, position] = renumbered[np.nan_to_num(values[:, position], nan=-1).astype(np.intp)]
-        columns[position] = Column(name, tuple(levels[code] for code in seen) or None)
-    return replace(fold, train=Table(train, tuple(columns)), test=Table(test, tuple(columns)))

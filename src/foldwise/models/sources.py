@@ -15,9 +15,10 @@ INSTALL_FOLDERS = {"site-packages", "dist-packages"}
 
 @dataclass(frozen=True)
 class Sources:
-    """A content hash for each module of Foldwise or of the user, and the installed packages that those import."""
+    """The content hash and file of each module of Foldwise or of the user, and the packages that those import."""
 
     hashes: dict[str, str]
+    files: dict[str, Path]
     packages: frozenset[str]
 
     @property
@@ -29,6 +30,7 @@ class Sources:
 def sources_of(name: str, folder: Path | None = None) -> Sources:
     """Follow the imports of a dotted name, without running any. `folder` is searched before `sys.path`."""
     hashes: dict[str, str] = {}
+    files: dict[str, Path] = {}
     packages: set[str] = set()
     pending, seen = [name], set()
     while pending:
@@ -46,8 +48,9 @@ def sources_of(name: str, folder: Path | None = None) -> Sources:
         for module, path in modules:
             if module not in hashes:
                 hashes[module], imported = _read(module, path)
+                files[module] = path
                 pending.extend(imported)
-    return Sources(hashes, frozenset(packages))
+    return Sources(hashes, files, frozenset(packages))
 
 
 def _is_installed(path: Path, folder: Path | None) -> bool:

@@ -3,12 +3,13 @@
 import hashlib
 import json
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from functools import cache
 from importlib import metadata
+from operator import attrgetter
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from foldwise.models.sources import sources_of
 
@@ -30,10 +31,12 @@ class Job:
     """Arguments that cannot change the result, such as where to look for a file, and so are not hashed."""
     inputs: tuple["Job", ...]
     digest: str
+    watched: tuple["Snapshot", ...]
+    """The user's files and the source files, as they were when the digest was taken."""
 
-    def resolved(self) -> dict[str, Any]:
+    def resolved(self, locate: Callable[["Job"], Path] = attrgetter("output")) -> dict[str, Any]:
         """The keyword arguments of the call, free of jobs."""
-        return {"output": self.output, **_with_paths(self.arguments), **self.context}
+        return {"output": self.output, **_with_paths(self.arguments, locate), **self.context}
 
 
 def make_job(
@@ -52,27 +55,42 @@ def make_job(
     `arguments` holds JSON values, specs, jobs (hashed by digest) and `Path`s of local files (hashed by content).
     """
     inputs: list[Job] = []
+    names = [(call, None), *((name, folder) for name in sorted(set(code)))]
+    watched = [snapshot for name in names for snapshot in _code_snapshots(*name)]
 
     def identify(value: Any) -> Any:
         if isinstance(value, Job):
             inputs.append(value)
             return value.digest
         if isinstance(value, Path):
-            return [value.suffixes, file_hash(value)]
+            watched.append(snapshot_of(value))
+            return [value.suffixes, watched[-1].sha256]
         return dict(value)
 
-    identity = [call, code_identity(call), [code_identity(name, folder) for name in sorted(set(code))], arguments]
+    identity = [call, [code_identity(*name) for name in names], arguments]
     digest = hashlib.sha256(json.dumps(identity, sort_keys=True, default=identify).encode()).hexdigest()[:16]
     output = RESULTS / pattern.replace("{digest}", digest)
-    return Job(rule, output, call, arguments, context or {}, tuple(dict.fromkeys(inputs)), digest)
+    return Job(rule, output, call, arguments, context or {}, tuple(dict.fromkeys(inputs)), digest, tuple(watched))
 
 
-def _with_paths(value: Any) -> Any:
+def upstream(job: Job) -> Iterable[Job]:
+    """A job, and every job that it needs."""
+    found: dict[Path, Job] = {}
+    pending = [job]
+    while pending:
+        job = pending.pop()
+        if job.output not in found:
+            found[job.output] = job
+            pending.extend(job.inputs)
+    return found.values()
+
+
+def _with_paths(value: Any, locate: Callable[[Job], Path]) -> Any:
     if isinstance(value, Job):
-        return value.output
+        return locate(value)
     if isinstance(value, Mapping):
-        return {key: _with_paths(item) for key, item in value.items()}
-    return [_with_paths(item) for item in value] if isinstance(value, list | tuple) else value
+        return {key: _with_paths(item, locate) for key, item in value.items()}
+    return [_with_paths(item, locate) for item in value] if isinstance(value, list | tuple) else value
 
 
 def slug(name: str) -> str:
@@ -91,7 +109,32 @@ def content_hash(path: Path) -> str:
         return hashlib.file_digest(file, "sha256").hexdigest()
 
 
-file_hash = cache(content_hash)
+class Snapshot(NamedTuple):
+    path: Path
+    modified_ns: int
+    sha256: str
+
+    def is_current(self) -> bool:
+        if not self.path.exists():
+            return False
+        return self.path.stat().st_mtime_ns == self.modified_ns or content_hash(self.path) == self.sha256
+
+
+_snapshots: dict[Path, Snapshot] = {}
+
+
+def snapshot_of(path: Path) -> Snapshot:
+    """Hashes a file once, however many jobs use it."""
+    modified_ns = path.stat().st_mtime_ns
+    if path not in _snapshots or _snapshots[path].modified_ns != modified_ns:
+        _snapshots[path] = Snapshot(path, modified_ns, content_hash(path))
+    return _snapshots[path]
+
+
+@cache
+def _code_snapshots(name: str, folder: Path | None) -> list[Snapshot]:
+    sources = sources_of(name, folder)
+    return [Snapshot(path, path.stat().st_mtime_ns, sources.hashes[module]) for module, path in sources.files.items()]
 
 
 @cache

@@ -2,7 +2,7 @@
 
 from typing import Annotated, Any
 
-from pydantic import Field, JsonValue, PositiveInt, field_validator
+from pydantic import Field, JsonValue, PositiveFloat, PositiveInt, field_validator
 
 from foldwise.study.spec import Name, Spec, Tags, suggestion
 
@@ -43,6 +43,8 @@ class ModelSpec(Spec):
     """The model of this study whose fit on the same fold is this one's starting point."""
     datasets: list[str] | None = None
     """The data sets that this model runs on, if not all."""
+    cost: PositiveFloat = 20.0
+    """Rough seconds per fit and million cells. It decides which fits go to a cluster, and never a result."""
     tags: Tags = {}
     description: str = ""
 

@@ -1,0 +1,1 @@
+"""The manifest, and what it makes possible: verifying, bundling and pruning results."""

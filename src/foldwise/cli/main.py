@@ -1,0 +1,105 @@
+"""Arguments and help. Each command imports what it needs only once it is chosen, so that `--help` is instant."""
+
+import sys
+from argparse import ArgumentParser, RawDescriptionHelpFormatter
+from pathlib import Path
+from typing import Any
+
+from foldwise.errors import FoldwiseError
+from foldwise.files import explained
+from foldwise.names import imported
+
+EXAMPLES = """examples:
+  foldwise run tour                      every stage and model family, on small sets
+  foldwise run data.csv --target y       a sensible set of models on your own table
+  foldwise init && foldwise run study.yaml
+  foldwise rank scores.csv               the statistics alone, on scores from anywhere"""
+
+
+def parser() -> ArgumentParser:
+    description = "Which classifier is better, and can I defend that? Results go to ./results."
+    top = ArgumentParser(
+        "foldwise", description=description, epilog=EXAMPLES, formatter_class=RawDescriptionHelpFormatter
+    )
+    commands = top.add_subparsers(title="commands", metavar="COMMAND", required=True)
+
+    def command(name: str, module: str, summary: str, **options: Any) -> ArgumentParser:
+        sub = commands.add_parser(name, help=summary, description=summary, allow_abbrev=False, **options)
+        sub.set_defaults(function=f"foldwise.cli.{module}")
+        return sub
+
+    epilog = "Other options go to Snakemake, such as --cores 8, --dry-run or --profile slurm. Put them last."
+    run = command("run", "run.run", "run studies, or compare a set of models on data files", epilog=epilog)
+    run.add_argument(
+        "studies", nargs="+", metavar="STUDY", help="a shipped study, `published`, a study file or a data file"
+    )
+    _reading_options(run)
+    run.add_argument("--mirror", metavar="DIR", help="look here for a data file before downloading it")
+    run.add_argument("--offline", action="store_true", help="leave out the sets that only a data site has")
+    run.add_argument("--retry-failed", action="store_true", help="fit again the folds that raised an error")
+
+    init = command("init", "browse.init", "write a study file to start from")
+    init.add_argument("file", nargs="?", type=Path, default=Path("study.yaml"), help="default: study.yaml")
+
+    listing = command("list", "browse.list_catalogs", "list the shipped studies, models, data sets and metrics")
+    listing.add_argument("kind", nargs="?", choices=["studies", "models", "datasets", "metrics"])
+
+    check = command("check", "browse.check", "show how a data file is read, or find the mistakes in a study file")
+    check.add_argument("file", type=Path)
+    _reading_options(check)
+
+    rank = command("rank", "browse.rank", "test a ready-made table of scores, wide or long")
+    rank.add_argument("scores", type=Path, metavar="SCORES.csv")
+    rank.add_argument("--control", metavar="MODEL", help="compare the others with this model, rather than all pairs")
+    rank.add_argument("--metric", help="the metric to use, if the table has several")
+    rank.add_argument("--lower-is-better", action="store_true", help="the scores are errors or times")
+    rank.add_argument("--alpha", type=float, default=0.05, help="the significance level (default: 0.05)")
+    rank.add_argument("--rope", type=float, help="the largest difference that does not matter, in the scores' units")
+    rank.add_argument("--output", type=Path, metavar="DIR", help="also write the diagram and the tables here")
+
+    verify = command("verify", "audit.verify", "check a study's hashes and scores, and fit a sample of folds again")
+    verify.add_argument("study", metavar="STUDY")
+    verify.add_argument("--refit", default="10", metavar="N|all", help="the number of folds to fit again (default: 10)")
+
+    bundle = command("bundle", "audit.bundle", "pack a study's folds, predictions and report for a reviewer")
+    bundle.add_argument("study", metavar="STUDY")
+    bundle.add_argument("--output", type=Path, metavar="FILE", help="default: results/bundles/STUDY.zip")
+
+    rebuild = command(
+        "rebuild", "audit.rebuild", "make the tables, figures and report of a bundle again, with no fitting"
+    )
+    rebuild.add_argument("bundle", type=Path, metavar="BUNDLE.zip")
+    rebuild.add_argument("--output", type=Path, metavar="DIR", help="default: BUNDLE-rebuilt")
+
+    prune = command("prune", "audit.prune", "list the files that no study's current results use")
+    prune.add_argument("--yes", action="store_true", help="delete them")
+    return top
+
+
+def _reading_options(command: ArgumentParser) -> None:
+    group = command.add_argument_group("for a data file")
+    group.add_argument("--target", metavar="COLUMN", help="the column of classes (default: the last)")
+    group.add_argument("--drop", action="append", metavar="COLUMN", help="leave this column out; may be repeated")
+    group.add_argument("--group", metavar="COLUMN", help="keep the rows that share this column's value in one fold")
+    group.add_argument("--positive", metavar="CLASS", help="the positive class of two (default: the rarer)")
+
+
+def main(argv: list[str] | None = None) -> int:
+    top = parser()
+    argv = sys.argv[1:] if argv is None else argv
+    arguments, extra = top.parse_known_args(argv or ["--help"])
+    options = vars(arguments)
+    function = options.pop("function")
+    if "studies" in options:
+        options["snakemake_options"] = extra
+    elif extra:
+        top.error(f"unrecognized arguments: {' '.join(extra)}")
+    try:
+        return imported(function)(**options) or 0
+    except BrokenPipeError:
+        return 0
+    except (FoldwiseError, OSError) as error:
+        print(explained(error) if isinstance(error, OSError) else error, file=sys.stderr)
+        return 1
+    except KeyboardInterrupt:
+        return 130

@@ -1,0 +1,80 @@
+"""`foldwise run`: the Snakemake workflow, from any folder."""
+
+import json
+import os
+from pathlib import Path
+from typing import Any
+
+import yaml
+from snakemake.cli import args_to_api, parse_args
+
+from foldwise.cli.progress import progress_bar
+from foldwise.errors import StudyError
+from foldwise.files import atomic
+from foldwise.study.jobs import RESULTS
+from foldwise.study.load import PUBLISHED, shipped_studies
+from foldwise.study.settings import PIPELINE, RESOURCES
+
+# With one of these, the user wants to read what Snakemake says.
+INSPECTING = ("dryrun", "dag", "rulegraph", "filegraph", "summary", "report", "verbose", "list_rules")
+
+
+def run(
+    studies: list[str],
+    mirror: str | None,
+    offline: bool,
+    retry_failed: bool,
+    snakemake_options: list[str],
+    **reading: Any,
+) -> int:
+    files = [name for name in studies if _is_data(name)]
+    reading = {key: value for key, value in reading.items() if value}
+    if reading and not files:
+        raise StudyError(f"--{next(iter(reading))} goes with a data file, and {studies[0]} is not one that exists.")
+    names = [each for name in studies if name not in files for each in (PUBLISHED if name == "published" else [name])]
+    names += [str(_study_of(files, reading))] if files else []
+    given = {"mirror": mirror, "offline": offline, "retry_failed": retry_failed}
+    config = {"studies": names, **{key: value for key, value in given.items() if value}}
+    parser, arguments = parse_args(
+        [*_own_options(), *map(_shipped_profile, ["", *snakemake_options], snakemake_options)]
+    )
+    arguments.config = [*(f"{key}={json.dumps(value)}" for key, value in config.items()), *(arguments.config or ())]
+    if arguments.cores is None and arguments.executor in (None, "local"):
+        arguments.cores = (
+            arguments.jobs or len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+        )
+    if any(getattr(arguments, option, None) for option in INSPECTING):
+        return int(not args_to_api(arguments, parser))
+    with progress_bar():
+        return int(not args_to_api(arguments, parser))
+
+
+def _own_options() -> list[str]:
+    return ["--snakefile", str(PIPELINE / "Snakefile"), "--workflow-profile", str(PIPELINE / "profiles/default")]
+
+
+def _shipped_profile(previous: str, option: str) -> str:
+    """`--profile slurm` and `--profile profiles/slurm` work outside a clone too."""
+    shipped = PIPELINE / "profiles" / Path(option).name
+    is_name = previous == "--profile" and option.removeprefix("profiles/") == shipped.name
+    return str(shipped) if is_name and not Path(option).exists() and shipped.is_dir() else option
+
+
+def _is_data(name: str) -> bool:
+    path = Path(name)
+    return path.suffix.lower() not in (".yaml", ".yml", ".json") and name not in shipped_studies() and path.is_file()
+
+
+def _study_of(files: list[str], reading: dict[str, Any]) -> Path:
+    """Write the study that compares the standard models on these files. It is named after the first."""
+    name = Path(files[0]).name.partition(".")[0] or "data"
+    name += "-data" * (name in shipped_studies()) + "-and-others" * (len(files) > 1)
+    path = RESULTS / "generated" / f"{name}.yaml"
+    study = yaml.safe_load((RESOURCES / "templates/data-file.yaml").read_bytes())
+    study["title"] = f"Classifiers on {', '.join(Path(file).name for file in files)}"
+    study["datasets"] = [
+        {"path": os.path.relpath(Path(file).resolve(), path.parent.resolve()), **reading} for file in files
+    ]
+    with atomic(path) as scratch:
+        scratch.write_bytes(yaml.safe_dump(study, sort_keys=False, allow_unicode=True, encoding="utf-8"))
+    return path

@@ -1,0 +1,158 @@
+"""From a study's name or file to a validated `Study`, or to a list of all its mistakes."""
+
+import sys
+from collections import Counter
+from collections.abc import Callable, Iterator
+from importlib.machinery import PathFinder
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Any, TypeVar
+
+from pydantic import ValidationError
+
+from foldwise.errors import StudyError
+from foldwise.models.sources import sources_of
+from foldwise.study.analysis import analysis_mistakes
+from foldwise.study.datasets import DatasetSpec, expand_entry
+from foldwise.study.document import read_document
+from foldwise.study.model_entries import import_paths, variants, with_base
+from foldwise.study.models import ModelSpec
+from foldwise.study.schema import Study
+from foldwise.study.settings import RESOURCES, Settings
+from foldwise.study.spec import suggestion
+
+Mistake = tuple[str, str]
+Item = TypeVar("Item")
+
+PUBLISHED = (
+    *("epunn-classical", "epunn-noise", "epunn-imbalance", "epunn-missing"),
+    *("ann-training", "rule-learners", "hierarchies", "editing-ensembles"),
+)
+
+
+def shipped_studies() -> dict[str, Path]:
+    return {path.stem: path for path in sorted((RESOURCES / "studies").glob("*.yaml"))}
+
+
+def find_study(name: str) -> Path:
+    """A file, or else a shipped study."""
+    path = Path(name).expanduser()
+    if path.is_file():
+        return path
+    if name in shipped_studies():
+        return shipped_studies()[name]
+    nearby = [str(file) for file in path.parent.glob("*.y*ml")]
+    raise StudyError(
+        f"There is no study file or shipped study {name!r}; {suggestion(name, [*shipped_studies(), *nearby])}"
+    )
+
+
+def load_settings(config: dict[str, Any]) -> Settings:
+    try:
+        return Settings.model_validate(config)
+    except ValidationError as error:
+        raise mistakes_in("the configuration", list(_explained(error))) from None
+
+
+def load_study(path: Path) -> Study:
+    document = read_document(path)
+    if not isinstance(document, dict):
+        raise mistakes_in(path, [("datasets", "a study file is a mapping with at least datasets and models")])
+    document = {key: value for key, value in document.items() if value is not None}
+    folder = path.resolve().parent
+    mistakes: list[Mistake] = []
+
+    def datasets_of(entry: Any) -> list[DatasetSpec]:
+        return [DatasetSpec.model_validate(expanded) for expanded in expand_entry(entry, folder)]
+
+    datasets = _entries(document, "datasets", datasets_of, mistakes)
+    models = _entries(document, "models", lambda entry: _models_of(entry, folder), mistakes)
+    entries_are_sound, study = not mistakes, None
+    try:
+        study = Study.model_validate({**document, "name": path.stem, "datasets": datasets, "models": models})
+    except ValidationError as error:
+        mistakes += [mistake for mistake in _explained(error) if mistake[0] not in ("datasets", "models")]
+    if not any(key.startswith("models") for key, _ in mistakes):
+        mistakes += _unknown("control", [document.get("control")], [model.name for model in models])
+    if entries_are_sound and study:
+        mistakes += [*_cross_references(study), *analysis_mistakes(study)]
+    if mistakes or study is None:
+        raise mistakes_in(path, list(dict.fromkeys(mistakes)))
+    return study
+
+
+def mistakes_in(place: object, mistakes: list[Mistake]) -> StudyError:
+    count = f"{len(mistakes)} mistake{'s' * (len(mistakes) > 1)}"
+    return StudyError("\n".join([f"{count} in {place}:", *(f"  {key}: {message}" for key, message in mistakes)]))
+
+
+def _entries(
+    document: dict[str, Any], key: str, expand: Callable[[Any], list[Item]], mistakes: list[Mistake]
+) -> list[Item]:
+    listed = document.get(key) or []
+    if not listed:
+        mistakes.append((key, "list at least one"))
+    items = []
+    for number, entry in enumerate(listed if isinstance(listed, list) else [listed], start=1):
+        try:
+            items += expand(entry)
+        except ValidationError as error:
+            mistakes += _explained(error, f"{key}[{number}]")
+        except ValueError as error:
+            mistakes.append((f"{key}[{number}]", str(error)))
+    return items
+
+
+def _models_of(entry: Any, folder: Path) -> list[ModelSpec]:
+    model = ModelSpec.model_validate(with_base(entry))
+    for name in import_paths(model.model_dump()):
+        top = name.partition(".")[0]
+        if top not in sys.stdlib_module_names and not PathFinder.find_spec(top, [str(folder)]) and not find_spec(top):
+            raise ValueError(f"cannot import {name}: {top} is neither installed nor beside the study file")
+        try:
+            sources_of(name, folder)
+        except SyntaxError as error:
+            raise ValueError(f"{error.filename}, line {error.lineno}: {error.msg}") from None
+    return variants(model)
+
+
+def _explained(error: ValidationError, prefix: str = "") -> Iterator[Mistake]:
+    for detail in error.errors():
+        key = prefix + "".join(f"[{part + 1}]" if isinstance(part, int) else f".{part}" for part in detail["loc"])
+        key, _, hint = key.removeprefix(".").partition("\0")
+        if detail["type"] == "extra_forbidden":
+            yield key, f"unknown key; {hint}"
+        elif detail["type"] == "missing":
+            yield key, "this key is required"
+        elif detail["type"] == "value_error":
+            yield key, str(detail["ctx"]["error"])
+        elif detail["type"] == "model_type":
+            yield key, f"should be a mapping of keys to values, not {detail['input']!r:.60}"
+        else:
+            yield key, f"{detail['msg'].removeprefix('Input ')}, not {detail['input']!r:.60}"
+
+
+def _unknown(key: str, names: list[Any] | None, valid: list[str]) -> list[Mistake]:
+    unknown = [name for name in names or [] if name is not None and str(name) not in valid]
+    return [(key, f"{name!r} is not in this study; {suggestion(name, valid)}") for name in unknown]
+
+
+def _cross_references(study: Study) -> Iterator[Mistake]:
+    datasets, models = [spec.name for spec in study.datasets], [model.name for model in study.models]
+    for key, names in (("datasets", datasets), ("models", models)):
+        repeated = [name for name, count in Counter(names).items() if count > 1]
+        yield from ((key, f"the name {name!r} is used twice; give each entry its own name") for name in repeated)
+    for kind, sweep in study.perturb.sweeps.items():
+        yield from _unknown(f"perturb.{kind}.datasets", sweep.datasets, datasets)
+    for position, model in enumerate(study.models):
+        yield from _unknown(f"models.{model.name}.datasets", model.datasets, datasets)
+        if model.start is None:
+            continue
+        key = f"models.{model.name}.start"
+        start = next((other for other in study.models[:position] if other.name == model.start), None)
+        if start is None:
+            yield key, f"{model.start!r} is not listed above this model; {suggestion(model.start, models[:position])}"
+        elif start.preprocess != model.preprocess or model.tune:
+            yield key, f"needs the same preprocess as {start.name!r}, and no tune: its start has seen all training rows"
+        elif not set(model.datasets or datasets) <= set(start.datasets or datasets):
+            yield key, f"{start.name!r} does not run on all of this model's data sets"
