@@ -1,52 +1,87 @@
 """Read a data file."""
 
-import csv
-import re
+import codecs
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-import pandas as pd
+from pydantic import ValidationError
 
 from foldwise.data.dataset import Dataset
+from foldwise.data.reading.arff import is_arff, read_arff
+from foldwise.data.reading.assembly import assemble
+from foldwise.data.reading.delimited import read_delimited
+from foldwise.data.reading.parquet import read_parquet
+from foldwise.data.reading.raw import RawTable, Unreadable
+from foldwise.data.reading.unpacking import WORKBOOKS, check_bytes, encoding_of, open_text, unpack
+from foldwise.data.reading.workbook import read_workbook
+from foldwise.errors import DataError
 from foldwise.study.reading import ReadOptions
+
+USUALLY_HEADERLESS = (".data", ".dat", ".test")
 
 
 def read_dataset(path: str | Path, target: str | None = None, **options: Any) -> Dataset:
-    return read_content(Path(path).read_bytes(), Path(path).name, ReadOptions(target=target, **options))
+    """Read a CSV, TSV, Excel, Parquet, ARFF or KEEL file, compressed or not, or raise `DataError`.
+
+    `target` names the column of classes: by default the one that a KEEL header names, else the last.
+    `options` are the other fields of `ReadOptions`. The result's `notices` say how the file was read.
+    """
+    with _citing(str(path)):
+        checked = _checked({"target": target, **options})
+        return assemble(_table(_content(Path(path).expanduser()), Path(path).name, checked), checked)
 
 
 def read_content(content: bytes, name: str, options: ReadOptions) -> Dataset:
-    lines = [line.strip() for line in content.decode("utf-8-sig").splitlines()]
-    lines = [line for line in lines if line and not line.startswith("%")]
-    header = [line for line in lines if line.startswith("@")]
-    lines = lines[len(header) :]
-    if "," in lines[0]:
-        rows = [[cell.strip().strip("'") for cell in row] for row in csv.reader(lines, skipinitialspace=True)]
-    else:
-        rows = [line.split() for line in lines]
-    found = [re.match(r"(?i)@attribute\s+('[^']*'|[^\s{]+)\s*(?:\{(.*)\})?", line) for line in header]
-    declared = [match.groups() for match in found if match]
-    names = [column.strip("'") for column, _ in declared] or [f"x{i + 1}" for i in range(len(rows[0]))]
-    if not declared and (name.endswith(".csv") if options.header is None else options.header):
-        names = rows.pop(0)
-    names = options.names or names
-    types: dict[str, Any] = {
-        column: [level.strip().strip("'") for level in levels.split(",")] if levels else "numeric"
-        for column, (_, levels) in zip(names, declared, strict=False)
-    }
-    frame = pd.DataFrame(rows, columns=names).drop(columns=options.drop)
-    frame = frame.mask(frame.isin(options.missing or ["?", "<null>", ""]))
-    target = options.target or frame.columns[-1]
-    for column in frame:
-        kind = options.types.get(column) or (column != target and options.types.get("*")) or types.get(column)
-        numbers = pd.to_numeric(frame[column], errors="coerce").astype(float)
-        numeric = numbers.count() == frame[column].count()
-        if isinstance(kind, list):
-            frame[column] = pd.Categorical(frame[column], kind)
-        elif numeric and kind != "nominal" and column != target:
-            frame[column] = numbers
+    """Read a download or a member of an archive. `name` tells the format, and errors cite it."""
+    with _citing(name):
+        return assemble(_table(content, name, options), options)
+
+
+@contextmanager
+def _citing(name: str) -> Iterator[None]:
+    try:
+        yield
+    except Unreadable as error:
+        place = "row" if name.lower().endswith((*WORKBOOKS, ".parquet")) else "line"
+        raise DataError(f"{name}, {place} {error.line}: {error}" if error.line else f"{name}: {error}") from None
+
+
+def _checked(options: dict[str, Any]) -> ReadOptions:
+    try:
+        return ReadOptions(**options)
+    except ValidationError as error:
+        mistakes = {}
+        for mistake in error.errors():
+            key, _, hint = str(mistake["loc"][0]).partition("\0")
+            problem = mistake["msg"].removeprefix("Value error, ")
+            mistakes[key] = f"unknown option `{key}`; {hint}" if hint else f"option `{key}`: {problem}."
+        raise Unreadable(" ".join(mistakes.values())) from None
+
+
+def _content(path: Path) -> bytes:
+    try:
+        check_bytes(path.stat().st_size)
+        return path.read_bytes()
+    except OSError as error:
+        raise Unreadable(f"the file cannot be opened: {error.strerror}.") from None
+
+
+def _table(content: bytes, name: str, options: ReadOptions) -> RawTable:
+    content, suffix = unpack(content, name)
+    if suffix in WORKBOOKS:
+        return read_workbook(content, options)
+    if suffix in (".parquet", ".pq"):
+        return read_parquet(content, options)
+    encoding = codecs.lookup(options.encoding or encoding_of(content)).name
+    try:
+        if suffix == ".arff" or is_arff(open_text(content, encoding)):
+            table = read_arff(open_text(content, encoding))
         else:
-            levels = sorted(frame[column].dropna().unique(), key=float if numeric else None)
-            frame[column] = pd.Categorical(frame[column], levels)
-    y = frame.pop(target)
-    return Dataset(frame, y, positive=options.positive, declares_levels=bool(declared))
+            table = read_delimited(open_text(content, encoding), options, suffix not in USUALLY_HEADERLESS)
+    except UnicodeError as error:
+        raise Unreadable(f"this is not {encoding} text ({error}). Set `encoding` to the right one.") from None
+    if encoding not in ("ascii", "utf-8"):
+        table.notices.append(f"Decoded as {encoding}; if letters look wrong, set `encoding`.")
+    return table

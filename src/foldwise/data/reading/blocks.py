@@ -1,0 +1,101 @@
+"""Turn the lines or rows of any text format into columns, a block at a time."""
+
+from collections.abc import Callable, Iterable, Iterator
+from itertools import chain
+from typing import NamedTuple, TextIO
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from foldwise.data.reading.raw import Unreadable, check_size, counted, quoted
+
+BLOCK_CHARACTERS = 2**22
+
+
+class Row(NamedTuple):
+    line: int
+    cells: list[str]
+
+
+class Block(NamedTuple):
+    lines: np.ndarray
+    cells: pa.Array
+    """Trimmed text, row after row."""
+
+
+def block_of(rows: Iterable[Row], width: int) -> Block:
+    """Leave out blank rows, and refuse one with too few or too many cells."""
+    lines, flat = [], []
+    for line, cells in rows:
+        if not any(map(str.strip, cells)):
+            continue
+        if len(cells) < width or any(map(str.strip, cells[width:])):
+            found = f"{counted(len(cells), 'field')}, but the table has {width}"
+            raise Unreadable(f"the row has {found}. It reads {quoted(' | '.join(cells))}.", line)
+        lines.append(line)
+        flat += cells[:width]
+    return Block(np.array(lines, np.int64), pc.utf8_trim_whitespace(pa.array(flat, pa.string())))
+
+
+def split_in_bulk(lines: list[str], first_line: int, width: int, separator: str, quote: str) -> Block | None:
+    """Split plain lines at Arrow's speed. None if any line takes more than splitting, or has the wrong width."""
+    text = pa.array(lines, pa.string())
+    filled = pc.not_equal(pc.utf8_ltrim(text, f" \t\n\xa0{separator}{quote}"), "")
+    text = text.filter(filled)
+    if separator == " ":
+        rows = pc.ascii_split_whitespace(pc.ascii_trim_whitespace(text))
+    else:
+        rows = pc.split_pattern(text, separator)
+    if pc.any(pc.not_equal(pc.list_value_length(rows), width)).as_py():
+        return None
+    cells = pc.utf8_trim_whitespace(rows.flatten())
+    if any(quote in line for line in lines):
+        opens = pc.starts_with(cells, quote)
+        inside = cells.filter(opens)
+        if pc.any(pc.invert(pc.match_substring_regex(inside, f"^{quote}[^{quote}]*{quote}$"))).as_py():
+            return None
+        cells = pc.replace_with_mask(cells, opens, pc.utf8_trim_whitespace(pc.utf8_trim(inside, quote)))
+    return Block(first_line + np.flatnonzero(filled), cells)
+
+
+def text_blocks(
+    text: TextIO,
+    first_line: int,
+    width: int,
+    in_bulk: Callable[[list[str], int], Block | None],
+    row_by_row: Callable[[Iterable[str], int], Iterator[Row]],
+) -> Iterator[Block]:
+    """The rest of `text`: each block `in_bulk` if it can be, else `row_by_row`, which may read past the block."""
+    # A block of few rows would cut a wide table into very many pieces.
+    while lines := text.readlines(max(BLOCK_CHARACTERS, 2_000 * min(width, 20_000))):
+        end = first_line + len(lines)
+        block = in_bulk(lines, first_line)
+        if block is None:
+            rows = []
+            for row in row_by_row(chain(lines, text), first_line):
+                rows.append(row)
+                if row.line >= end - 1:
+                    end = row.line + 1
+                    break
+            block = block_of(rows, width)
+        yield block
+        first_line = end
+
+
+def columns_of(blocks: Iterable[Block], width: int) -> tuple[list[pa.ChunkedArray], np.ndarray]:
+    """The columns, with blank cells null, and the line of each row."""
+    check_size(0, width)
+    pieces: list[list[pa.Array]] = [[] for _ in range(width)]
+    lines, total = [np.empty(0, np.int64)], 0
+    for block in blocks:
+        rows = len(block.lines)
+        total += rows
+        check_size(total, width)
+        lines.append(block.lines)
+        order = np.arange(rows * width, dtype=np.int32).reshape(rows, width).T.ravel()
+        blank = pc.binary_length(block.cells).to_numpy()[order] == 0
+        cells = block.cells.take(pa.array(order, mask=blank))
+        for position, piece in enumerate(pieces):
+            piece.append(cells.slice(position * rows, rows))
+    return [pa.chunked_array(piece, pa.string()) for piece in pieces], np.concatenate(lines)

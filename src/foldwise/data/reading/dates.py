@@ -1,0 +1,63 @@
+"""Dates, which become numbers of days."""
+
+import re
+from datetime import datetime
+
+import numpy as np
+import pandas as pd
+import pyarrow.compute as pc
+
+from foldwise.data.reading.raw import RawColumn
+
+EPOCH = "1899-12-30"
+"""Spreadsheets count from this day, so a date reads the same if it was saved as a serial number."""
+LIKE_A_DATE = re.compile(r"\d{1,4}[-/. ]\w{1,9}[-/. ]\d|[A-Za-z]{3,9} \d{1,2},? \d{4}")
+ISO = re.compile(r"\d{4}-\d\d-\d\d")
+DAY_FIRST = [f"%d{mark}%m{mark}{year}" for mark in "/.-" for year in ("%Y", "%y")]
+MONTH_FIRST = [f"%m{mark}%d{mark}{year}" for mark in "/-" for year in ("%Y", "%y")]
+PLAIN = ["%Y/%m/%d", "%Y.%m.%d", "%d %b %Y", "%d %B %Y", "%d-%b-%Y", "%d-%b-%y", "%b %d, %Y", "%B %d, %Y"]
+TIMES = ["", " %H:%M", " %H:%M:%S", " %I:%M %p", " %I:%M:%S %p"]
+
+
+def read_dates(column: RawColumn, day_first: bool | None) -> np.ndarray | None:
+    """Days since the epoch, or None if the column does not hold dates."""
+    distinct = pc.unique(column.cells).drop_null()
+    examples = [cell for cell in distinct[:3].to_pylist() if LIKE_A_DATE.match(cell)]
+    if not examples:
+        return None
+    text = pd.Series(distinct.to_pandas())
+    found = [_days(text, form) for form in _formats(examples, day_first)]
+    if not found:
+        return None
+    days = min(found, key=lambda reading: np.isnan(reading).sum())
+    unread = np.isnan(days)
+    if unread.mean() > 0.5:
+        return None
+    settle = "or give the column's type as nominal under `types`"
+    if unread.any():
+        raise column.error_at(text[unread.argmax()], f"is not a date like the others. Correct it, {settle}.")
+    for other in found:
+        if not np.isnan(other).any() and (other != days).any():
+            complaint = f"could have the day or the month first. Set `day_first` to true or false, {settle}."
+            raise column.error_at(text[(other != days).argmax()], complaint)
+    return np.append(days, np.nan)[pc.index_in(column.cells, distinct).fill_null(-1).to_numpy()]
+
+
+def _formats(examples: list[str], day_first: bool | None) -> list[str]:
+    if any(map(ISO.match, examples)):
+        return ["ISO8601"]
+    dates = PLAIN + (DAY_FIRST if day_first is not False else []) + (MONTH_FIRST if not day_first else [])
+    return [date + time for date in dates for time in TIMES if any(_fits(cell, date + time) for cell in examples)]
+
+
+def _fits(cell: str, form: str) -> bool:
+    try:
+        datetime.strptime(cell, form)
+    except ValueError:
+        return False
+    return True
+
+
+def _days(text: pd.Series, form: str) -> np.ndarray:
+    moments = pd.to_datetime(text, format=form, errors="coerce", utc=True).dt.as_unit("us")
+    return ((moments - pd.Timestamp(EPOCH, tz="UTC")) / pd.Timedelta(days=1)).to_numpy(np.float64)

@@ -1,0 +1,79 @@
+"""CSV, TSV, and tables separated by semicolons, bars or blanks."""
+
+import csv
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from functools import partial
+from itertools import chain, islice
+from typing import TextIO
+
+from foldwise.data.reading.blocks import Row, split_in_bulk, text_blocks
+from foldwise.data.reading.layout import HEAD_ROWS, find_layout
+from foldwise.data.reading.raw import RawTable, Unreadable
+from foldwise.study.reading import ReadOptions
+
+SEPARATORS = {",": "commas", ";": "semicolons", "\t": "tabs", "|": "bars", " ": "blanks"}
+SAMPLE_CHARACTERS = 20_000
+
+
+@dataclass(frozen=True)
+class Dialect:
+    separator: str
+    quote: str
+
+    def rows(self, lines: Iterable[str], first_line: int) -> Iterator[Row]:
+        """Each row with its last line, blank ones too."""
+        if self.separator == " ":
+            lines = (line.replace("\t", " ").strip(" \n") + "\n" for line in lines)
+        reader = csv.reader(lines, delimiter=self.separator, quotechar=self.quote, skipinitialspace=True)
+        start = first_line
+        try:
+            for cells in reader:
+                line = first_line + reader.line_num - 1
+                if line > start and self._swallows_rows(cells):
+                    raise Unreadable(f"a quotation mark ({self.quote}) opens a cell and does not close it.", start)
+                yield Row(line, cells)
+                start = line + 1
+        except csv.Error as error:
+            raise Unreadable(f"a cell does not end ({error}). Look for an open quotation mark.", start) from None
+
+    def _swallows_rows(self, cells: list[str]) -> bool:
+        """Whether a cell of several lines is really a run of rows, as opposed to prose."""
+        for cell in cells:
+            widths = [line.count(self.separator) + 1 for line in cell.strip().split("\n")[1:]]
+            if widths and min(widths[:-1] or widths) >= max(len(cells), 2):
+                return True
+        return False
+
+
+def read_delimited(text: TextIO, options: ReadOptions, expect_header: bool) -> RawTable:
+    opening = list(islice(text, HEAD_ROWS))
+    dialect = _dialect(opening, options.separator)
+    head, filled = [], 0
+    for row in dialect.rows(chain(opening, text), 1):
+        head.append(row)
+        filled += any(map(str.strip, row.cells))
+        if filled >= HEAD_ROWS:
+            break
+    layout = find_layout(head, options, expect_header, row_names=dialect.separator in " \t")
+    in_bulk = partial(split_in_bulk, width=layout.width, separator=dialect.separator, quote=dialect.quote)
+    table = layout.table(text_blocks(text, head[-1].line + 1, layout.width, in_bulk, dialect.rows))
+    table.notices.insert(0, f"Read as text separated by {SEPARATORS.get(dialect.separator, repr(dialect.separator))}.")
+    return table
+
+
+def _dialect(lines: list[str], separator: str | None) -> Dialect:
+    import clevercsv  # Slow to import, and only this format needs it.
+
+    # The last lines are the likeliest to be data. Runs of blanks are padding.
+    kept = max(3, SAMPLE_CHARACTERS // max(map(len, lines), default=1))
+    sample = "".join(re.sub(" +", " ", line.strip(" \n")) + "\n" for line in lines[-kept:] if line.strip())
+    found = clevercsv.Detector().detect(sample.replace("\0", ""), delimiters=list(separator or SEPARATORS))
+    separator = separator or (found and found.delimiter)
+    if not separator:
+        raise Unreadable(
+            "no separator divides the lines into columns. A table needs a feature and a target; "
+            "if this one has them, set `separator`."
+        )
+    return Dialect(separator, "'" if found and found.quotechar == "'" else '"')

@@ -1,0 +1,144 @@
+"""Where the table starts among the rows of a text file or a sheet, and whether it has a header."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass
+from itertools import chain
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from foldwise.data.reading.blocks import Block, Row, block_of, columns_of
+from foldwise.data.reading.missing import NOT_A_NUMBER, UNKNOWN
+from foldwise.data.reading.raw import RawColumn, RawTable, Unreadable, counted, quoted
+from foldwise.study.reading import ReadOptions
+
+HEAD_ROWS = 60
+NUMBER_OR_DATE = re.compile(r"[-+\u2212($€£¥ ]*[.,]?\d[-+\d.,:/'\sTZ]*([eE][-+]?\d+)?[%)$€£¥]?")
+
+
+@dataclass(frozen=True)
+class Layout:
+    above: list[Row]
+    top: Row
+    """The header, or else the first full row of data."""
+    below: list[Row]
+    width: int
+    numeric: set[int]
+    """The columns that hold numbers or dates."""
+    options: ReadOptions
+    expect_header: bool
+
+    def table(self, rest: Iterable[Block]) -> RawTable:
+        """The table of these rows and the `rest`."""
+        columns, lines = columns_of(chain([block_of(self.below, self.width)], rest), self.width)
+        header = self._has_header(columns) if self.options.header is None else self.options.header
+        titles, first_rows = self.above, []
+        if header:
+            names = block_of([self.top], self.width).cells.to_pylist()
+        else:
+            titles = [row for row in self.above if _is_remark(row)]
+            first_rows = [row for row in (*self.above, self.top) if row not in titles]
+            names = [""] * self.width
+        first, first_lines = columns_of([block_of(first_rows, self.width)], self.width)
+        lines = np.concatenate([first_lines, lines])
+        table = RawTable([])
+        for name, start, column in zip(names, first, columns, strict=True):
+            cells = pa.chunked_array(start.chunks + column.chunks, pa.string()) if first_rows else column
+            if name or cells.null_count < len(cells) or len(self.options.names or ()) == self.width:
+                table.columns.append(RawColumn(name, cells, lines, named=bool(name) or not header))
+        if titles:
+            start_text = quoted(" ".join(_filled(titles[0])))
+            table.notices.append(f"Skipped {counted(len(titles), 'line')} above the table, starting {start_text}.")
+        if not header and self.options.header is None:
+            table.notices.append("The first row looks like data, so it was not taken as a header (see `header`).")
+        elif self.options.header is None and any(map(NUMBER_OR_DATE.fullmatch, names)):
+            table.notices.append("The first row was taken as a header, although it holds numbers (see `header`).")
+        return table
+
+    def _has_header(self, columns: list[pa.ChunkedArray]) -> bool:
+        cells = {position: cell for position, cell in enumerate(self.top.cells[: self.width]) if _is_value(cell)}
+        numbers = [cell for position, cell in cells.items() if position in self.numeric]
+        words = sum(not NUMBER_OR_DATE.fullmatch(cell) for cell in numbers)
+        if (words and words == len(numbers)) or not len(columns[0]):
+            return True
+
+        def recur(numeric: bool) -> list[bool]:
+            mine = [at for at in cells if (at in self.numeric) == numeric]
+            return [pc.index(columns[at], cells[at]).as_py() >= 0 for at in mine]
+
+        recurs = recur(numeric=False)
+        if 2 * sum(recurs) > len(recurs) or (any(recurs) and numbers and not words):
+            return False
+        if words or not numbers:
+            return True
+        # Numbers over numbers: pandas' default names, years or wavelengths; or else a row of data.
+        if len(numbers) > 2 and numbers == [str(number) for number in range(len(numbers))]:
+            return True
+        if not recurs or not self.expect_header or all(recur(numeric=True)):
+            return False
+        if _runs_one_way(numbers):
+            return True
+        raise Unreadable("this row could be a header or data. Set `header` to true or false.", self.top.line)
+
+
+def find_layout(head: list[Row], options: ReadOptions, expect_header: bool, row_names: bool = False) -> Layout:
+    """Lay out a table from its first rows. With `row_names`, the header may leave out the first column, as R's does."""
+    rows = [Row(line, [cell.strip() for cell in cells]) for line, cells in head if any(map(str.strip, cells))]
+    if not rows:
+        raise Unreadable("the file is empty.")
+    later = rows[len(rows) // 2 :]
+    used = {position for row in later for position, cell in enumerate(row.cells) if cell}
+    common = Counter(len(row.cells) for row in later).most_common(1)[0][0]
+    numeric = {position for position in used if _holds_numbers(later, position)}
+
+    def is_wordy(row: Row) -> bool:
+        cells = [cell for position, cell in enumerate(row.cells) if position in numeric and _is_value(cell)]
+        return 2 * sum(not NUMBER_OR_DATE.fullmatch(cell) for cell in cells) > len(cells)
+
+    def is_title(row: Row, following: list[Row]) -> bool:
+        filled = len(_filled(row))
+        if filled >= min(len(used), common):
+            return False
+        if any(is_wordy(other) and len(_filled(other)) > filled for other in following):
+            return True
+        return 2 * filled <= min(len(used), common) and (len(row.cells) < common or filled < len(_filled(following[0])))
+
+    start = next((at for at in range(len(rows) - 1) if not is_title(rows[at], rows[at + 1 : at + 12])), 0)
+    top, below = rows[start], rows[start + 1 :]
+    if row_names and len(top.cells) == common - 1 in used and len({row.cells[0] for row in below}) == len(below):
+        top = Row(top.line, ["", *top.cells])
+    # Separators may trail the header alone, or the rows alone.
+    width = max(position for position, cell in enumerate(top.cells) if cell) + 1
+    return Layout(rows[:start], top, below, max(width, min(common, len(top.cells))), numeric, options, expect_header)
+
+
+def _filled(row: Row) -> list[str]:
+    return [cell for cell in row.cells if cell]
+
+
+def _is_remark(row: Row) -> bool:
+    first, *others = _filled(row)
+    return first.startswith(("#", "%")) or not (others or NUMBER_OR_DATE.fullmatch(first))
+
+
+def _is_value(cell: str) -> bool:
+    return bool(cell) and cell not in UNKNOWN and cell not in NOT_A_NUMBER
+
+
+def _holds_numbers(rows: list[Row], position: int) -> bool:
+    cells = [row.cells[position] for row in rows[-12:] if position < len(row.cells) and _is_value(row.cells[position])]
+    return 4 * sum(bool(NUMBER_OR_DATE.fullmatch(cell)) for cell in cells) > 3 * len(cells)
+
+
+def _runs_one_way(cells: list[str]) -> bool:
+    """Whether the cells count up in ones, or are at least five numbers that only rise or only fall."""
+    try:
+        steps = np.diff([float(cell) for cell in cells])
+    except ValueError:
+        return False
+    if len(cells) < 5:
+        return set(steps) == {1}
+    return bool((steps > 0).all() or (steps < 0).all())

@@ -1,0 +1,89 @@
+"""Name the columns, and sort them into target, group, features and the rest."""
+
+from dataclasses import dataclass, replace
+
+from foldwise.data.reading.levels import Names
+from foldwise.data.reading.raw import RawColumn, RawTable, Unreadable, listed, tidy
+from foldwise.study.reading import ReadOptions
+from foldwise.study.spec import suggestion
+
+
+@dataclass
+class Roles:
+    target: RawColumn
+    group: RawColumn | None
+    features: list[RawColumn]
+    wanted: set[str]
+    """The features that the user or the header lists by name. None of them is taken for an identifier."""
+    first: str
+    """The name of the file's first column."""
+    notices: list[str]
+
+
+def assign_roles(table: RawTable, options: ReadOptions) -> Roles:
+    notices = list(table.notices)
+    columns = _named_columns(table.columns, options.names, notices)
+    names = [column.name for column in columns]
+    index = Names(names)
+
+    def find(key: str, name: str) -> str:
+        position = index.position(name)
+        if position is None:
+            raise Unreadable(f"`{key}` names {name!r}, which is not a column; {suggestion(name, names)}")
+        return names[position]
+
+    renamed = {old.name: name for old, name in zip(table.columns, names, strict=True)}
+    inputs, outputs = ([renamed[name] for name in part or ()] for part in (table.inputs, table.outputs))
+    dropped = {find("drop", name) for name in options.drop}
+    types = {find("types", name): kind for name, kind in options.types.items() if name != "*"}
+    wanted = {*inputs, *types, *(find("keep", name) for name in options.keep)}
+    group = None if options.group is None else find("group", options.group)
+    if options.target is None:
+        target = _default_target([name for name in names if name not in dropped and name != group], inputs, outputs)
+        notices.append(
+            f"The target is {target!r}, " + ("as the header says." if inputs or outputs else "the last column.")
+        )
+    else:
+        target = find("target", options.target)
+    if target in dropped or target == group:
+        raise Unreadable(f"the target {target!r} is also named under `{'group' if target == group else 'drop'}`.")
+
+    others = [name for name in names if name not in dropped and name not in (target, group)]
+    if dropped:
+        notices.append(f"Left out {listed(sorted(dropped))}, as `drop` asks.")
+    if unused := [name for name in others if name not in wanted and (inputs or name in outputs)]:
+        notices.append(f"Left out {listed(unused)}, which the header does not list among the inputs (see `keep`).")
+        others = [name for name in others if name in wanted or not (inputs or name in outputs)]
+    if "*" in options.types:
+        types = dict.fromkeys(others, options.types["*"]) | types
+    typed = {column.name: replace(column, declared=types.get(column.name, column.declared)) for column in columns}
+    return Roles(
+        typed[target], typed[group] if group else None, [typed[name] for name in others], wanted, names[0], notices
+    )
+
+
+def _default_target(names: list[str], inputs: list[str], outputs: list[str]) -> str:
+    listed_inputs = set(inputs)
+    candidates = outputs or (inputs and [name for name in names if name not in listed_inputs]) or names[-1:]
+    if len(candidates) != 1:
+        raise Unreadable(f"the target could be {listed(candidates) or 'no column'}. Name one as `target`.")
+    return candidates[0]
+
+
+def _named_columns(columns: list[RawColumn], names: list[str] | None, notices: list[str]) -> list[RawColumn]:
+    """Give every column a name of its own: x1, x2... by position if it has none."""
+    if names is not None:
+        if len(names) != len(columns):
+            raise Unreadable(f"`names` lists {len(names)} columns, but the table has {len(columns)}.")
+        columns = [replace(column, name=name, named=True) for column, name in zip(columns, names, strict=True)]
+    named: dict[str, RawColumn] = {}
+    repeated = []
+    for position, column in enumerate(columns, 1):
+        name = " ".join(tidy(column.name).split()) or f"x{position}"
+        while name in named:
+            name = f"{name} ({position})"
+            repeated.append(name)
+        named[name] = replace(column, name=name)
+    if repeated:
+        notices.append(f"Added the column's position to repeated names: {listed(repeated)}.")
+    return list(named.values())

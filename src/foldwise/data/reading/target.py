@@ -1,0 +1,53 @@
+"""Check that the target is fit for classification."""
+
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from foldwise.data.reading.levels import Names
+from foldwise.data.reading.numbers import spells_number
+from foldwise.data.reading.raw import RawColumn, Unreadable, listed
+from foldwise.study.limits import MAX_CLASSES
+from foldwise.study.spec import suggestion
+
+FEW_CLASSES = 20
+
+
+def refuse_continuous(target: RawColumn) -> None:
+    """Refuse measurements and identifiers, unless the column is declared nominal, and too many classes in any case."""
+    distinct: pa.Array = pc.unique(target.text).drop_null()
+    count, rows = len(distinct), len(target.cells) - target.cells.null_count
+    advice = "Name the column of classes as `target`"
+    if target.declared in (None, "numeric"):
+        fractions = pc.and_(spells_number(distinct), pc.match_substring_regex(distinct, "[.,][0-9]*[1-9]"))
+        many, scattered = count > FEW_CLASSES, 2 * count > rows
+        if (many and scattered) or ((many or scattered) and count > 2 and pc.any(fractions).as_py()):
+            raise Unreadable(
+                f"the target {target.name!r} has {count:,} different values in {rows:,} rows, so it is continuous or an "
+                f"identifier. {advice}; if these are classes, give its type as nominal under `types`."
+            )
+    if count > MAX_CLASSES:
+        raise Unreadable(
+            f"the target {target.name!r} has {count:,} classes, past the limit of {MAX_CLASSES:,}. {advice}."
+        )
+
+
+def occurring_classes(y: pd.Series) -> list[str]:
+    classes = [name for name, count in y.value_counts(sort=False).items() if count]
+    if len(classes) < 2:
+        found = f"only the class {classes[0]!r}" if classes else "no labels"
+        raise Unreadable(f"the target {y.name!r} has {found}; classification needs two classes. Is `target` right?")
+    return classes
+
+
+def positive_class(classes: list[str], wanted: str | None) -> str | None:
+    """The class that the user names, or the one that is called positive."""
+    names = Names(classes)
+    if wanted is None:
+        position = names.position("positive")
+        return classes[position] if position is not None and len(classes) == 2 else None
+    if (position := names.position(wanted)) is None:
+        raise Unreadable(f"`positive` names {wanted!r}, which is not a class; {suggestion(wanted, classes)}")
+    if len(classes) > 2:
+        raise Unreadable(f"`positive` is for two classes, but the target has {listed(classes)}.")
+    return classes[position]

@@ -1,0 +1,81 @@
+"""From a file's bytes to its content, and from that to text."""
+
+import bz2
+import gzip
+import io
+import lzma
+import zipfile
+import zlib
+from collections.abc import Callable
+from pathlib import PurePosixPath
+from typing import Any
+
+from charset_normalizer import from_bytes
+
+from foldwise.data.reading.raw import Unreadable, listed
+from foldwise.study.limits import MAX_BYTES
+
+WORKBOOKS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
+TABLES = (".csv", ".tsv", ".tab", ".data", ".dat", ".arff", ".parquet", ".pq", *WORKBOOKS)
+STREAMS: dict[str, Callable[..., Any]] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
+# Given a free choice, the detector takes some small UTF-8 and Western European files for Korean or Polish.
+ENCODINGS = ["ascii", "utf_8", "utf_16", "utf_32", "cp1252"]
+DAMAGE = (OSError, EOFError, ValueError, RuntimeError, zlib.error, lzma.LZMAError, zipfile.BadZipFile)
+
+
+def check_bytes(size: int) -> None:
+    if size > MAX_BYTES:
+        raise Unreadable(f"the content is past the limit of {MAX_BYTES / 2**30:g} GiB. Use a part of it.")
+
+
+def unpack(content: bytes, name: str) -> tuple[bytes, str]:
+    """The decompressed content, and the suffix that tells its format."""
+    path = PurePosixPath(name.lower())
+    try:
+        if path.suffix in STREAMS:
+            content, path = _decompress(STREAMS[path.suffix](io.BytesIO(content))), PurePosixPath(path.stem)
+        elif path.suffix == ".zip":
+            content, path = _only_table(zipfile.ZipFile(io.BytesIO(content)))
+        if path.suffix in WORKBOOKS and zipfile.is_zipfile(io.BytesIO(content)):
+            check_bytes(sum(member.file_size for member in zipfile.ZipFile(io.BytesIO(content)).infolist()))
+    except DAMAGE as error:
+        raise Unreadable(f"this is not a sound {path.suffix} file: {error}.") from None
+    if path.suffix in (".zip", ".tar", ".tgz", ".7z", ".rar", *STREAMS):
+        raise Unreadable(f"a {path.suffix} archive cannot be read here. Unpack it, and name the table's file.")
+    check_bytes(len(content))
+    if not content or content.isspace():
+        raise Unreadable("the file is empty.")
+    return content, path.suffix
+
+
+def _decompress(stream: io.BufferedIOBase) -> bytes:
+    content = io.BytesIO()
+    while part := stream.read(2**24):
+        check_bytes(content.tell() + len(part))
+        content.write(part)
+    return content.getvalue()
+
+
+def _only_table(archive: zipfile.ZipFile) -> tuple[bytes, PurePosixPath]:
+    # macOS adds a hidden twin of each file.
+    files = [name for name in archive.namelist() if name[-1:] != "/" and PurePosixPath(name).name[:1] != "."]
+    tables = [name for name in files if name.lower().endswith(TABLES)] or files
+    if len(tables) != 1:
+        raise Unreadable(f"the archive must hold one table, but holds {listed(tables) or 'none'}. Unpack it.")
+    check_bytes(archive.getinfo(tables[0]).file_size)
+    return archive.read(tables[0]), PurePosixPath(tables[0].lower())
+
+
+def encoding_of(content: bytes) -> str:
+    match = from_bytes(content, cp_isolation=ENCODINGS, preemptive_behaviour=False).best()
+    if match is None:
+        raise Unreadable("this is not text in UTF-8, UTF-16 or Windows-1252. Save it as UTF-8, or set `encoding`.")
+    return match.encoding
+
+
+def open_text(content: bytes, encoding: str) -> io.TextIOWrapper:
+    """The text after any byte-order mark, with every kind of line end as a newline."""
+    text = io.TextIOWrapper(io.BytesIO(content), encoding)
+    if text.read(1) != "\ufeff":
+        text.seek(0)
+    return text

@@ -1,0 +1,53 @@
+"""Excel and OpenDocument workbooks."""
+
+import io
+import re
+from itertools import islice
+
+from python_calamine import CalamineError, CalamineWorkbook
+
+from foldwise.data.reading.blocks import Row, block_of
+from foldwise.data.reading.layout import HEAD_ROWS, find_layout
+from foldwise.data.reading.raw import RawTable, Unreadable, check_size, listed
+from foldwise.study.reading import ReadOptions
+from foldwise.study.spec import suggestion
+
+ROWS_PER_BLOCK = 20_000
+LIKE_THOUSANDS = re.compile(r"-?[1-9]\d{0,2}\.\d{3}")
+
+
+def read_workbook(content: bytes, options: ReadOptions) -> RawTable:
+    try:
+        book = CalamineWorkbook.from_filelike(io.BytesIO(content))
+        if options.sheet is not None and options.sheet not in book.sheet_names:
+            raise Unreadable(f"there is no sheet {options.sheet!r}; {suggestion(options.sheet, book.sheet_names)}")
+        sheets = [book.get_sheet_by_name(name) for name in ([options.sheet] if options.sheet else book.sheet_names)]
+    except (CalamineError, OSError) as error:
+        raise Unreadable(f"this is not a sound workbook: {error}.") from None
+    sheets = [sheet for sheet in sheets if sheet.height]
+    if not sheets:
+        raise Unreadable("the sheet is empty.")
+    # Notes and legends are small. Of several real tables, only the user can choose.
+    largest = max(sheet.height * sheet.width for sheet in sheets)
+    tables = [sheet for sheet in sheets if 4 * sheet.height * sheet.width > largest]
+    if len(tables) > 1:
+        raise Unreadable(f"the sheets {listed([sheet.name for sheet in tables])} all hold tables. Set `sheet`.")
+    sheet = tables[0]
+    check_size(sheet.height, sheet.width)
+    first_row = sheet.start[0] + 1 if sheet.start else 1
+    every = (Row(number, [*map(_text, cells)]) for number, cells in enumerate(sheet.to_python(), first_row))
+    rows = (row for row in every if any(map(str.strip, row.cells)))
+    layout = find_layout(list(islice(rows, HEAD_ROWS)), options, expect_header=True)
+    batches = iter(lambda: list(islice(rows, ROWS_PER_BLOCK)), [])
+    table = layout.table(block_of(batch, layout.width) for batch in batches)
+    others = [name for name in book.sheet_names if name != sheet.name]
+    table.notices.insert(0, f"Read the sheet {sheet.name!r}" + (f", and not {listed(others)}." if others else "."))
+    return table
+
+
+def _text(cell: object) -> str:
+    if not isinstance(cell, float):
+        return str(cell)
+    text = repr(cell).removesuffix(".0")
+    # A true number must never pass for 1.234 with a point between thousands.
+    return text + "0" if LIKE_THOUSANDS.fullmatch(text) else text
