@@ -1,7 +1,6 @@
 """A catalog data set for use outside the workflow."""
 
 from pathlib import Path
-from pkgutil import resolve_name
 from typing import Any
 
 from platformdirs import user_cache_path
@@ -9,6 +8,7 @@ from platformdirs import user_cache_path
 from foldwise.data.dataset import Dataset
 from foldwise.data.store import StoredData
 from foldwise.errors import DataError
+from foldwise.names import imported
 from foldwise.study.datasets import DatasetSpec, catalog_entry
 from foldwise.study.jobs import Job
 from foldwise.study.plan_data import plan_dataset
@@ -34,7 +34,7 @@ def run_job(job: Job, root: Path) -> Path:
     if not output.exists():
         for needed in job.inputs:
             run_job(needed, root)
-        resolve_name(job.call)(**{key: _under(root, value) for key, value in job.resolved().items()})
+        imported(job.call)(**{key: _under(root, value) for key, value in job.resolved().items()})
     return output
 
 

@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
-from pkgutil import resolve_name
 from typing import Any
 
 from foldwise.data.derive import derive, known
 from foldwise.data.finish import blaming, store
 from foldwise.data.store import StoredData
+from foldwise.names import imported
 
 
 def generate(
@@ -20,19 +20,17 @@ def generate(
     order: Sequence[str],
     changes: dict[str, Any],
     shape: Sequence[int] | None,
-    drop: Sequence[str] = (),
-    positive: str | None = None,
+    positive: str | None,
+    drop: Sequence[str],
 ) -> None:
     """`drop` and `changes` apply to the base if there is one, and otherwise to what is generated."""
     with blaming(name):
         if order:
             params = params | {"means": {column: params["means"][column] for column in order}}
-        dataset = StoredData(base).to_dataset() if base else resolve_name(str(generator))(**params)
+        dataset = StoredData(base).to_dataset() if base else imported(str(generator))(**params)
         if drop:
             dataset = replace(dataset, X=dataset.X.drop(columns=known(drop, dataset.X.columns, "column")), facts={})
         dataset = derive(dataset, changes)
         if base and generator:
-            dataset = resolve_name(generator)(base=dataset, **params)
-        if positive is not None:
-            dataset = replace(dataset, positive=known([positive], dataset.y.cat.categories, "class")[0])
-        store(output, dataset, shape)
+            dataset = imported(generator)(base=dataset, **params)
+        store(output, dataset, shape, positive)

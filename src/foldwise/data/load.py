@@ -12,7 +12,7 @@ from foldwise.data.dataset import Dataset
 from foldwise.data.derive import complete_rows, derive
 from foldwise.data.finish import blaming, store
 from foldwise.data.reading.read import read_content
-from foldwise.data.sources.archives import is_archive, read_member, unpack_described
+from foldwise.data.sources.archives import read_member, unpack_described
 from foldwise.errors import DataError
 from foldwise.study.reading import ReadOptions
 
@@ -27,6 +27,7 @@ def load(
     options: dict[str, Any],
     changes: dict[str, Any],
     shape: Sequence[int] | None,
+    positive: str | None,
     notices: Sequence[str] = (),
     described: bool = False,
     partitioned: bool = False,
@@ -39,12 +40,11 @@ def load(
         if described and file_name.endswith(".zip"):
             contents[0], file_name, suggested = unpack_described(contents[0], file_name)
             options = _with_suggested(options, suggested)
+        dataset = read_content(_joined(contents, options.get("header")), file_name, ReadOptions(**options))
         if partitioned:
-            dataset = _read_partitions(contents, file_name, ReadOptions(**options))
-        else:
-            dataset = read_content(_joined(contents), file_name, ReadOptions(**options))
+            dataset = _with_partitions(dataset, contents)
         dataset = replace(dataset, notices=(*notices, *dataset.notices))
-        store(output, derive(complete_rows(dataset) if complete else dataset, changes), shape)
+        store(output, derive(complete_rows(dataset) if complete else dataset, changes), shape, positive)
 
 
 def _part(file: Path, member: str | None) -> tuple[bytes, str]:
@@ -52,7 +52,7 @@ def _part(file: Path, member: str | None) -> tuple[bytes, str]:
         content = file.read_bytes()
     except OSError as error:
         raise DataError(f"Cannot read {file}: {error.strerror}.") from None
-    if member and is_archive(content):
+    if member:
         return read_member(content, file.name, member), PurePosixPath(member).name
     return content, file.name
 
@@ -66,26 +66,23 @@ def _with_suggested(options: dict[str, Any], suggested: dict[str, Any]) -> dict[
     return merged | {"drop": drop, "types": types | options.get("types", {})}
 
 
-def _joined(contents: Sequence[bytes]) -> bytes:
-    """The parts end to end, under the first one's header."""
+def _rows_of(content: bytes) -> list[bytes]:
+    """The lines that are not blank, after a KEEL or ARFF header if there is one."""
+    return [line for line in DATA_KEYWORD.split(content, maxsplit=1)[-1].splitlines() if line.strip()]
+
+
+def _joined(contents: Sequence[bytes], header: bool | None) -> bytes:
+    """The parts end to end, under the first one's header. A line that opens every part is such a header."""
     first, *others = contents
     if not others:
         return first
-    heading = first.splitlines()[:1]
-    rows = [DATA_KEYWORD.split(content, maxsplit=1)[-1].splitlines() for content in others]
-    # Rows without a header may well repeat the first row; a line of names has no number in it.
-    repeated = all(lines[:1] == heading for lines in rows) and not re.search(
-        rb"(^|[,;\s])[-+.\d]+([,;\s]|$)", heading[0]
-    )
-    return b"\n".join(
-        [first.rstrip(b"\r\n"), *(line for lines in rows for line in lines[repeated:] if line.strip()), b""]
-    )
+    parts = [_rows_of(content) for content in others]
+    repeated = header is not False and all(rows[:1] == first.splitlines()[:1] for rows in parts)
+    return b"\n".join([first.rstrip(b"\r\n"), *(row for rows in parts for row in rows[repeated:]), b""])
 
 
-def _read_partitions(contents: Sequence[bytes], name: str, options: ReadOptions) -> Dataset:
-    bodies = [DATA_KEYWORD.split(content, maxsplit=1)[-1].splitlines() for content in contents]
-    sizes = [sum(line.strip()[:1] not in (b"", b"%") for line in lines) for lines in bodies]
-    dataset = read_content(_joined(contents), name, options)
+def _with_partitions(dataset: Dataset, contents: Sequence[bytes]) -> Dataset:
+    sizes = [sum(not row.lstrip().startswith(b"%") for row in _rows_of(content)) for content in contents]
     if len(dataset.y) != sum(sizes):
         raise DataError(f"KEEL's test files hold {sum(sizes)} rows, of which only {len(dataset.y)} have a class.")
     return replace(dataset, partitions=np.repeat(np.arange(len(sizes)), sizes))

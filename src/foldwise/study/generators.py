@@ -7,20 +7,23 @@ from pydantic import Field, FiniteFloat, NonNegativeInt, field_validator, model_
 from foldwise.study.spec import Spec
 
 Rows = Annotated[int, Field(ge=2, le=10_000_000)]
-ExtraColumns = Annotated[int, Field(ge=0, le=10_000)]
 
 
-class Led(Spec):
+class Padded(Spec):
+    rows: Rows = 5000
+    irrelevant: NonNegativeInt = 0
+    seed: NonNegativeInt = 0
+
+    @model_validator(mode="after")
+    def _fits_in_memory(self) -> Self:
+        if self.irrelevant > 10_000 or self.rows * self.irrelevant > 10**8:
+            raise ValueError("irrelevant attributes are limited to 10,000 columns and 100 million cells")
+        return self
+
+
+class Led(Padded):
     rows: Rows = 500
     noise: float = Field(default=0.1, ge=0, le=0.5)
-    irrelevant: ExtraColumns = 0
-    seed: NonNegativeInt = 0
-
-
-class Waveform(Spec):
-    rows: Rows = 5000
-    irrelevant: ExtraColumns = 0
-    seed: NonNegativeInt = 0
 
 
 class Clusters(Spec):
@@ -63,7 +66,7 @@ class Generator(NamedTuple):
 
 GENERATORS = {
     "led": Generator("foldwise.data.generators.led.led", Led, 7),
-    "waveform": Generator("foldwise.data.generators.waveform.waveform", Waveform, 21),
+    "waveform": Generator("foldwise.data.generators.waveform.waveform", Padded, 21),
     "clusters": Generator("foldwise.data.generators.clusters.clusters", Clusters),
 } | {
     name: Generator(f"foldwise.data.generators.distributions.{name}", Distribution)

@@ -10,6 +10,7 @@ from foldwise.study.changes import Changes
 from foldwise.study.datasets import SOURCES, DatasetSpec, catalog, catalog_entry, local_file
 from foldwise.study.generators import GENERATORS
 from foldwise.study.jobs import RESULTS, Job, make_job, slug, snapshot_of
+from foldwise.study.limits import MAX_BYTES
 from foldwise.study.mirror import find_file, find_keel
 from foldwise.study.reading import ReadOptions
 from foldwise.study.settings import Settings
@@ -53,7 +54,7 @@ def plan_dataset(
         function = GENERATORS[spec.generator].function if spec.generator else None
         # Keys are sorted for the digest, and the order of the means is that of the columns.
         arguments = {"base": base, "generator": function, "params": spec.params}
-        arguments |= {"order": list(spec.params.get("means", ())), **spec.given({"drop", "positive"})}
+        arguments |= {"order": list(spec.params.get("means", ())), "drop": spec.drop}
         rule = "generate" if function else "load"
         return _table_job(spec, rule, "foldwise.data.generate.generate", arguments, code=[function] if function else [])
     if spec.path:
@@ -66,23 +67,31 @@ def plan_dataset(
 
 
 def _table_job(spec: DatasetSpec, rule: str, call: str, arguments: dict[str, Any], code: Sequence[str] = ()) -> Job:
+    # The reader knows the spellings of a class in its own file, but not the classes that relabelling makes.
+    positive = None if "positive" in arguments.get("options", ()) else spec.positive
     changes = spec.given(Changes.model_fields)
     if spec.relabel:
         changes["relabel"] = list(spec.relabel.items())  # as pairs, since their order is that of the classes
-    arguments = {**arguments, "changes": changes, "shape": spec.shape}
+    arguments = {**arguments, "changes": changes, "shape": spec.shape, "positive": positive}
     return make_job(
         rule, f"data/{slug(spec.name)}-{{digest}}.parquet", call, arguments, code=code, context={"name": spec.name}
     )
 
 
 def _load_job(spec: DatasetSpec, files: Sequence[Job | Path], members: Sequence[str | None], **more: Any) -> Job:
-    arguments = {"files": files, "members": members, "options": spec.given(ReadOptions.model_fields), **more}
+    options = spec.given(ReadOptions.model_fields.keys() - ({"positive"} if spec.relabel else set()))
+    arguments = {"files": files, "members": members, "options": options, **more}
     return _table_job(spec, "load", "foldwise.data.load.load", arguments)
 
 
 def _from_mirror(files: Sequence[Job | Path]) -> list[str]:
     names = [file.name for file in files if isinstance(file, Path)]
     return [f"Read from the mirror: {', '.join(dict.fromkeys(names))}."] if names else []
+
+
+def _member_of(file: Job | Path, archive: str, member: str | None) -> str | None:
+    """The mirror may hold the member in place of its archive."""
+    return member if isinstance(file, Job) or file.name == archive else None
 
 
 def _plan_base(
@@ -108,6 +117,8 @@ def _plan_path(spec: DatasetSpec, file: Path, folds: int | None) -> Job:
     for path in files:
         if not (path.is_file() and os.access(path, os.R_OK)):
             raise StudyError(f"Data set {spec.name!r} needs {path}, which is missing or may not be read.")
+        if path.stat().st_size > MAX_BYTES:
+            raise StudyError(f"{path} is larger than the limit of {MAX_BYTES:,} bytes. Use a part of it.")
     if spec.sha256 and (found := snapshot_of(file).sha256) != spec.sha256[0]:
         raise StudyError(f"{file} has sha256 {found}, but data set {spec.name!r} gives {spec.sha256[0]}.")
     return _load_job(spec, files, [spec.member] * len(files), partitioned=bool(folds))
@@ -129,7 +140,7 @@ def _fetch_job(
     """Fetches the first of `urls` that answers. They may hold secrets, so they stay out of the arguments."""
     job = make_job(
         "fetch",
-        f"downloads/{folder}{{digest}}/{slug(Path(name).stem)}{''.join(map(_suffix, Path(name).suffixes[-1:]))}",
+        f"downloads/{folder}{{digest}}/{'.'.join(map(slug, name.rsplit('.', 1)))}",
         f"foldwise.data.sources.{call}",
         {"key": url_key(urls[0]), "sha256": sha256},
         context={"urls": urls, "name": name, "records": CHECKSUMS, "offline": settings.offline},
@@ -138,10 +149,6 @@ def _fetch_job(
         wanted = f"{name} with sha256 {sha256[:12]}..." if sha256 else name
         raise Unavailable(f"offline, and the mirror has no {wanted} (from {shown(urls[0])})")
     return job
-
-
-def _suffix(suffix: str) -> str:
-    return f".{slug(suffix[1:])}"
 
 
 def _site(name: str) -> str:
@@ -156,7 +163,8 @@ def _plan_urls(spec: DatasetSpec, settings: Settings) -> Job:
         names += [Path(spec.member).name] if spec.member else []
         names += [spec.mirror_file] if spec.mirror_file and len(spec.url) == 1 else []
         files.append(find_file(settings.mirror, names, sha256) or _fetch_job([url], file_name(url), sha256, settings))
-    return _load_job(spec, files, [spec.member] * len(files), notices=_from_mirror(files))
+    members = [_member_of(file, file_name(url), spec.member) for file, url in zip(files, spec.url, strict=True)]
+    return _load_job(spec, files, members, notices=_from_mirror(files))
 
 
 def _plan_site(spec: DatasetSpec, site: str, settings: Settings) -> Job:
@@ -192,7 +200,8 @@ def _plan_keel(spec: DatasetSpec, settings: Settings, folds: int | None) -> Job:
         files = [_fetch_job(urls, archive, sha256, settings, folder=f"{collection}/")] * len(members)
     complete = collection == "classification"
     notices += _from_mirror(files[:1])
-    return _load_job(spec, files, members, partitioned=bool(folds), complete=complete, notices=notices)
+    packed = [_member_of(file, archive, member) for file, member in zip(files, members, strict=True)]
+    return _load_job(spec, files, packed, partitioned=bool(folds), complete=complete, notices=notices)
 
 
 def size_hint(spec: DatasetSpec, folder: Path, earlier: Mapping[str, DatasetSpec] | None = None) -> tuple[int, int]:

@@ -10,14 +10,10 @@ from pathlib import PurePosixPath
 from typing import Any
 
 from foldwise.errors import DataError
+from foldwise.study.limits import MAX_BYTES
 from foldwise.study.spec import suggestion
 
-MAX_BYTES = 2**31
 OPTIONS_MEMBER = "options.json"
-
-
-def is_archive(content: bytes) -> bool:
-    return content.startswith(b"PK") or tarfile.is_tarfile(io.BytesIO(content))
 
 
 def read_member(content: bytes, name: str, member: str) -> bytes:
@@ -30,8 +26,8 @@ def read_member(content: bytes, name: str, member: str) -> bytes:
         with tarfile.open(fileobj=io.BytesIO(content)) as tar:
             sizes = {info.name: info.size for info in tar if info.isfile()}
             return tar.extractfile(_choose(sizes, name, member)).read()  # type: ignore[union-attr]
-    except (zipfile.BadZipFile, tarfile.TarError, zlib.error, EOFError, OSError, RuntimeError) as error:
-        raise DataError(f"Cannot read the archive {name}: {error}.") from None
+    except (zipfile.BadZipFile, tarfile.TarError, zlib.error, EOFError, OSError, RuntimeError):
+        raise DataError(f"Cannot read {member!r} from {name}, which is no sound, unencrypted zip or tar.") from None
 
 
 def _choose(sizes: Mapping[str, int], name: str, member: str) -> str:

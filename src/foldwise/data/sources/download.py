@@ -9,10 +9,10 @@ from pathlib import Path
 
 import requests
 
-from foldwise.data.sources.archives import MAX_BYTES
 from foldwise.errors import DataError
+from foldwise.files import atomic
+from foldwise.study.limits import MAX_BYTES
 from foldwise.study.urls import shown
-from foldwise.tables import atomic
 
 WAITS_S = (1.0, 3.0, 9.0)
 TIMEOUT_S = (15, 60)
@@ -50,8 +50,6 @@ def fetch(
 
     Without `sha256`, the checksum of the first fetch is recorded under `key`, and binds every later one.
     """
-    if offline and output.exists():
-        return
     content, url = _first_answer([] if offline else urls, get or download, name)
     record = records / f"{key}.sha256"
     found = hashlib.sha256(content).hexdigest()
