@@ -61,12 +61,12 @@ def test_offline_leaves_out_what_only_a_data_site_has(tmp_path):
 
 
 def test_files_of_one_name_in_the_mirror_are_told_apart_by_checksum_or_refused(tmp_path):
-    settings = write(tmp_path, {"a/t.csv": csv_text(20), "b/deep/t.csv": csv_text(30)})
+    settings = write(tmp_path, {"a/t.csv": csv_text(20), "b/deep/t.csv": csv_text(30), "data.csv": csv_text()})
     with pytest.raises(StudyError, match="different files of one name"):
         plan(URL, tmp_path, **settings)
     dataset = build({"url": URL, "sha256": hashlib.sha256(csv_text(30).encode()).hexdigest()}, tmp_path, **settings)
     assert (len(dataset.y), dataset.notices[0]) == (30, "Read from the mirror: t.csv.")
-    for entry in ({"url": URL, "sha256": "a" * 64}, f"{URL}?version=2"):
+    for entry in ({"url": URL, "sha256": "a" * 64}, f"{URL}?version=2", "http://127.0.0.1/7/data.csv"):
         with pytest.raises(Unavailable):
             plan(entry, tmp_path, **settings)
 

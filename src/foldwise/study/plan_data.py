@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Mapping, Sequence
+from itertools import zip_longest
 from pathlib import Path
 from typing import Any
 
@@ -29,6 +30,7 @@ KEEL_FOLDERS = {
         "dataset/data/imbalanced",
     ],
 }
+COMMON_STEMS = {"data", "dataset", "download", "export", "file", "table", "test", "train"}
 UNKNOWN_SIZE = (10_000, 50)
 
 
@@ -53,7 +55,7 @@ def plan_dataset(
         base = _plan_base(spec, earlier, folder, settings, keel_folds) if spec.base else None
         function = GENERATORS[spec.generator].function if spec.generator else None
         # Keys are sorted for the digest, and the order of the means is that of the columns.
-        arguments = {"base": base, "generator": function, "params": spec.params}
+        arguments: dict[str, Any] = {"base": base, "generator": function, "params": spec.params}
         arguments |= {"order": list(spec.params.get("means", ())), "drop": spec.drop}
         rule = "generate" if function else "load"
         return _table_job(spec, rule, "foldwise.data.generate.generate", arguments, code=[function] if function else [])
@@ -157,10 +159,11 @@ def _site(name: str) -> str:
 
 def _plan_urls(spec: DatasetSpec, settings: Settings) -> Job:
     files: list[Job | Path] = []
-    for url, sha256 in zip(spec.url, spec.sha256 or [None] * len(spec.url), strict=True):
-        # A query may pick the file, so then the name alone does not identify it.
-        names = [file_name(url)] if sha256 or "?" not in url else []
-        names += [Path(spec.member).name] if spec.member else []
+    for url, sha256 in zip_longest(spec.url, spec.sha256):
+        names = [file_name(url), *([Path(spec.member).name] if spec.member else [])]
+        if not sha256:
+            # A name has to identify the file by itself, which it cannot if a query picks the file or all files have it.
+            names = [name for name in names if "?" not in url and name.partition(".")[0].lower() not in COMMON_STEMS]
         names += [spec.mirror_file] if spec.mirror_file and len(spec.url) == 1 else []
         files.append(find_file(settings.mirror, names, sha256) or _fetch_job([url], file_name(url), sha256, settings))
     members = [_member_of(file, file_name(url), spec.member) for file, url in zip(files, spec.url, strict=True)]
@@ -211,7 +214,7 @@ def size_hint(spec: DatasetSpec, folder: Path, earlier: Mapping[str, DatasetSpec
         return spec.shape[:2]
     if spec.path:
         rows, columns = _guess_size(local_file(spec.path, folder))
-    elif earlier and spec.base in earlier:
+    elif earlier and spec.base and spec.base in earlier:
         others = {name: other for name, other in earlier.items() if name != spec.base}
         rows, columns = size_hint(earlier[spec.base], folder, others)
     elif spec.base in catalog():

@@ -46,8 +46,9 @@ def _choose(sizes: Mapping[str, int], name: str, member: str) -> str:
 def pack_described(content: bytes, name: str, options: Mapping[str, Any]) -> bytes:
     """A data file with the reading options that its site gives. The same input makes the same bytes."""
     packed = io.BytesIO()
+    described = json.dumps({"file": name, "options": options}).encode()
     with zipfile.ZipFile(packed, "w") as archive:
-        for member, data in {name: content, OPTIONS_MEMBER: json.dumps({"file": name, "options": options})}.items():
+        for member, data in {name: content, OPTIONS_MEMBER: described}.items():
             info = zipfile.ZipInfo(member)
             info.create_system = 3
             archive.writestr(info, data)
