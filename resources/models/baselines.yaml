@@ -1,0 +1,59 @@
+c45:
+  description: C4.5 decision tree, with the defaults of Weka's J48.
+  estimator: foldwise.models.C45Classifier
+  preprocess: none
+  cost: 0.2
+naive-bayes:
+  description: Naive Bayes in Weka's form, with a normal distribution for each numeric column.
+  estimator: foldwise.models.NaiveBayesClassifier
+  preprocess: none
+  cost: 0.05
+naive-bayes-binned:
+  description: Naive Bayes in KEEL's form, after each numeric column is cut into ten equal-frequency bins.
+  estimator: foldwise.models.NaiveBayesClassifier
+  params: {priors: frequency}
+  preprocess:
+    - {estimator: foldwise.models.EqualFrequencyDiscretiser, params: {n_bins: 10}}
+  cost: 0.05
+knn:
+  description: Vote of the five nearest neighbours, by Euclidean distance on columns scaled to their training range.
+  estimator: foldwise.models.KNNClassifier
+  params: {n_neighbors: 5}
+  preprocess: none
+  cost: 2
+svm:
+  description: Support vector machine with a linear kernel and C = 1, on standardised inputs.
+  estimator: sklearn.svm.SVC
+  params: {kernel: linear, C: 1}
+  preprocess: numeric
+  cost: 60
+svm-rbf:
+  description: Support vector machine with a Gaussian kernel and C = 1, on standardised inputs.
+  estimator: sklearn.svm.SVC
+  params: {kernel: rbf, C: 1}
+  preprocess: numeric
+  cost: 30
+majority:
+  description: Always the commonest training class.
+  estimator: sklearn.dummy.DummyClassifier
+  params: {strategy: prior}
+  preprocess: none
+  cost: 0.01
+logistic:
+  description: Logistic regression with an L2 penalty and C = 1, on standardised inputs.
+  estimator: sklearn.linear_model.LogisticRegression
+  params: {max_iter: 1000}
+  preprocess: numeric
+  cost: 2
+random-forest:
+  description: Random forest of 100 CART trees.
+  estimator: sklearn.ensemble.RandomForestClassifier
+  preprocess: [impute, one-hot]
+  cost: 15
+gradient-boosting:
+  description: Histogram gradient boosting, with 100 rounds.
+  estimator: sklearn.ensemble.HistGradientBoostingClassifier
+  # Early stopping starts by itself at 10,000 rows, and its inner split then fails on a class of one row.
+  params: {early_stopping: false}
+  preprocess: [impute, one-hot]
+  cost: 10

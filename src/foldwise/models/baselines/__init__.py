@@ -1,0 +1,1 @@
+"""Baselines that belong to no other family."""

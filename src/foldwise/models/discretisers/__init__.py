@@ -1,0 +1,1 @@
+"""Transformers that turn numeric columns into intervals."""

@@ -1,0 +1,1 @@
+"""Rule learners, decision tables and generalised exemplars."""

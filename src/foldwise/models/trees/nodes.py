@@ -1,0 +1,203 @@
+"""A tree under construction: its nodes, how cases move down a test, and a leaf's pessimistic error."""
+
+import math
+from statistics import NormalDist
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from foldwise.models.counting.lean import OutOfRoom, lean_helper
+from foldwise.models.counting.ranking import Ranked
+from foldwise.models.counting.tally import Cases, class_weights, part, put
+from foldwise.models.counting.thresholds import SLACK
+
+NODE = np.dtype(
+    [
+        ("column", "i8"),
+        ("cut", "i8"),  # the highest rank that takes a numeric test's first branch
+        ("first", "i8"),  # the children lie side by side from here
+        ("branches", "i8"),  # 0 for a leaf
+        ("start", "i8"),  # the node's cases lie between start and stop
+        ("stop", "i8"),
+        ("free", "i8"),  # no case at or after this position is still needed when the node's turn comes
+        ("link", "i8"),  # another node; each pass says which
+        ("opened", "i8"),
+        ("share", "f8"),  # of the parent's weight whose tested value is known
+        ("weight", "f8"),
+        ("errors", "f8"),  # as a leaf, on the training rows
+        ("estimate", "f8"),  # of the subtree's errors
+    ]
+)
+PRUNING_MARGIN = 0.1 + SLACK
+"""The simpler tree wins unless it is expected to make this many more errors."""
+
+
+class Draft(NamedTuple):
+    """Node 0 is the root, and its cases come first in `cases`."""
+
+    nodes: np.ndarray
+    counts: np.ndarray
+    """Node by class."""
+    cases: Cases
+    spare: Cases
+    stack: np.ndarray
+    confidence: float
+    z: float
+
+    @classmethod
+    def of(cls, cases: Cases, n_classes: int, confidence: float, room: int) -> "Draft":
+        n_cases = len(cases.keys)
+        n_nodes = room * (n_cases + 256)
+        # A case with a missing value is copied to every branch.
+        pile = Cases.empty(room * 8 * n_cases)
+        for target, source in zip(pile, cases, strict=True):
+            target[:n_cases] = source
+        nodes, counts, stack = np.empty(n_nodes, NODE), np.empty((n_nodes, n_classes)), np.empty(n_nodes, np.int64)
+        z = NormalDist().inv_cdf(1 - confidence)
+        return cls(nodes, counts, pile, Cases.empty(n_cases), stack, float(confidence), z)
+
+
+@lean_helper
+def plant(draft: Draft, n_cases: int) -> None:
+    """Start again from a root that holds the first cases."""
+    root = draft.nodes[0]
+    root.start, root.stop, root.free, root.share, root.opened = 0, n_cases, n_cases, 1.0, 0
+    class_weights(part(draft.cases, 0, n_cases), draft.counts[0])
+    _weigh(root, draft.counts[0])
+
+
+@lean_helper
+def add_children(nodes: np.ndarray, index: int, n_nodes: int) -> int:
+    """Give a node that has a test its children, as leaves, and return the new number of nodes."""
+    nodes[index].first = n_nodes
+    end = n_nodes + nodes[index].branches
+    if end >= len(nodes):
+        raise OutOfRoom
+    for child in range(n_nodes, end):
+        nodes[child].branches = 0
+    return end
+
+
+@lean_helper
+def distribute(data: Ranked, draft: Draft, index: int) -> None:
+    """Send a node's cases to its children and count them there. A missing value follows every branch, in part."""
+    node = draft.nodes[index]
+    children = draft.nodes[node.first : node.first + node.branches]
+    counts = draft.counts[node.first : node.first + node.branches]
+    cases = part(draft.cases, node.start, node.stop)
+    codes, missing, cut = data.codes[node.column], data.sizes[node.column], node.cut
+    if data.nominal[node.column]:
+        cut = -1
+    n_missing = _count_known(codes, missing, cut, cases, children, counts)
+    if n_missing:
+        # The children get copies, since pruning needs the node's own cases again.
+        _lay_out(children, n_missing, node.free, node.free, len(draft.cases.keys))
+    else:
+        _lay_out(children, n_missing, node.start, node.free, len(draft.cases.keys))
+    unknown = _send_known(codes, missing, cut, cases, children, draft.cases, draft.spare)
+    for branch in range(len(children)):
+        if children[branch].share > 0:
+            _send_unknown(unknown, children[branch], counts[branch], draft.cases)
+        _weigh(children[branch], counts[branch])
+
+
+@lean_helper
+def pessimistic_errors(node: Any, confidence: float, z: float) -> float:
+    """The upper confidence limit of the errors that a node would make as a leaf."""
+    weight, errors = node.weight, node.errors
+    if weight < SLACK:
+        return 0.0
+    if errors >= 1:
+        return _wilson_errors(weight, errors, z)
+    flawless = weight * (1 - math.exp(math.log(confidence) / weight))
+    return flawless + errors * (_wilson_errors(weight, 1.0, z) - flawless)
+
+
+@lean_helper
+def _wilson_errors(weight: float, errors: float, z: float) -> float:
+    if errors + 0.5 >= weight:
+        return weight if weight > errors else errors
+    rate, spread = (errors + 0.5) / weight, z * z / weight
+    return weight * (rate + spread / 2 + math.sqrt(spread * (rate - rate * rate + spread / 4))) / (1 + spread)
+
+
+@lean_helper
+def _branch(code: int, cut: int) -> np.uint32:
+    return np.uint32(code) if cut < 0 else np.uint32(code > cut)
+
+
+@lean_helper
+def _count_known(
+    codes: np.ndarray, missing: int, cut: int, cases: Cases, children: np.ndarray, counts: np.ndarray
+) -> int:
+    """Leave each child's number of cases in its `stop`, and return the number of the others."""
+    for branch in range(len(children)):
+        children[branch].stop = children[branch].opened = 0
+        for label in range(counts.shape[1]):
+            counts[branch, label] = 0.0
+    n_missing = 0
+    for case in range(len(cases.keys)):
+        code = codes[cases.keys[case]]
+        if code == missing:
+            n_missing += 1
+        else:
+            children[_branch(code, cut)].stop += 1
+            counts[_branch(code, cut), cases.labels[case]] += cases.weights[case]
+    known = 0.0
+    for branch in range(len(children)):
+        _weigh(children[branch], counts[branch])
+        known += children[branch].weight
+    for branch in range(len(children)):
+        children[branch].share = children[branch].weight / known
+    return n_missing
+
+
+@lean_helper
+def _lay_out(children: np.ndarray, n_missing: int, position: int, free: int, capacity: int) -> None:
+    for branch in range(len(children)):
+        child = children[branch]
+        length = child.stop + n_missing * (child.share > 0)
+        child.start = child.stop = position
+        position += length
+    if position > capacity:
+        raise OutOfRoom
+    for branch in range(len(children)):
+        children[branch].free = position if n_missing else free
+
+
+@lean_helper
+def _send_known(
+    codes: np.ndarray, missing: int, cut: int, cases: Cases, children: np.ndarray, pile: Cases, spare: Cases
+) -> Cases:
+    """Return the cases whose value is missing. All go by way of `spare`, as the children may overwrite them."""
+    for case in range(len(cases.keys)):
+        put(spare, case, cases.keys[case], cases.labels[case], cases.weights[case])
+    n_missing = 0
+    for case in range(len(cases.keys)):
+        row, label, weight = spare.keys[case], spare.labels[case], spare.weights[case]
+        if codes[row] == missing:
+            put(spare, n_missing, row, label, weight)
+            n_missing += 1
+        else:
+            child = children[_branch(codes[row], cut)]
+            position, child.stop = child.stop, child.stop + 1
+            put(pile, position, row, label, weight)
+    return part(spare, 0, n_missing)
+
+
+@lean_helper
+def _send_unknown(unknown: Cases, child: Any, counts: np.ndarray, pile: Cases) -> None:
+    for case in range(len(unknown.keys)):
+        weight = unknown.weights[case] * child.share
+        put(pile, child.stop + case, unknown.keys[case], unknown.labels[case], weight)
+        counts[unknown.labels[case]] += weight
+    child.stop += len(unknown.keys)
+
+
+@lean_helper
+def _weigh(node: Any, counts: np.ndarray) -> None:
+    total = most = 0.0
+    for label in range(len(counts)):
+        total += counts[label]
+        most = counts[label] if counts[label] > most else most
+    node.weight, node.errors = total, total - most

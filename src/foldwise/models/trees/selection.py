@@ -1,0 +1,136 @@
+"""C4.5's choice of the test at a node."""
+
+import math
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from foldwise.models.counting.entropy import best_cut, information, least_side, xlogx, xlogx_table
+from foldwise.models.counting.lean import lean_helper
+from foldwise.models.counting.ranking import Ranked
+from foldwise.models.counting.tally import Cases, Counter, run_end, tally
+from foldwise.models.counting.thresholds import SLACK, count_below, midpoint
+
+LEAST_GAP = 1e-5
+MANY_LEVELS = 0.3
+"""A nominal column with this many levels per training row would inflate the mean gain, and is left out of it."""
+TEST = np.dtype([("valid", "?"), ("averaged", "?"), ("gain", "f8"), ("split", "f8"), ("middle", "f8")], align=True)
+
+
+class Selector(NamedTuple):
+    counter: Counter
+    tests: np.ndarray
+    """Each column's best test. Its gain and split information are in bits times the node's weight."""
+    sums: np.ndarray
+    table: np.ndarray
+    min_leaf: float
+
+    @classmethod
+    def of(cls, data: Ranked, n_cases: int, n_classes: int, min_leaf: float) -> "Selector":
+        tests = np.zeros(len(data.sizes), TEST)
+        many_levels = data.nominal & (data.sizes > MANY_LEVELS * n_cases - SLACK)
+        tests["averaged"] = many_levels.all() or ~many_levels
+        table = xlogx_table(data.codes.shape[1])
+        return cls(Counter.of(data, n_classes), tests, np.empty((3, n_classes)), table, float(min_leaf))
+
+
+@lean_helper
+def choose_test(data: Ranked, selector: Selector, cases: Cases, node: Any, counts: np.ndarray) -> None:
+    """Set the node's column, cut and number of branches, which is 0 if it should be a leaf."""
+    node.branches = 0
+    if node.errors < SLACK or node.weight < 2 * selector.min_leaf - SLACK:
+        return
+    sums, table = selector.sums, selector.table
+    for column in range(len(data.sizes)):
+        known, unknown = tally(data.codes[column], data.sizes[column], cases, selector.counter)
+        weight = node.weight - _count_known(counts, unknown, sums[0])
+        test = selector.tests[column]
+        test.split = xlogx(node.weight, table) - xlogx(node.weight - weight, table)
+        if data.nominal[column]:
+            _score_levels(test, known, sums, table, selector.min_leaf)
+        else:
+            _score_cut(test, known, data.values[column], sums, table, weight, node.weight, selector.min_leaf)
+    node.column = column = _best_ratio(selector.tests, node.weight)
+    if column >= 0 and data.nominal[column]:
+        node.branches = data.sizes[column]
+    elif column >= 0:
+        node.branches = 2
+        node.cut = _last_rank_up_to(data.values[column][: data.sizes[column]], selector.tests[column].middle + SLACK)
+
+
+@lean_helper
+def _count_known(counts: np.ndarray, unknown: Cases, known: np.ndarray) -> float:
+    """Fill `known` with the class weights of the known cells, and return the weight of the others."""
+    for label in range(len(counts)):
+        known[label] = counts[label]
+    weight = 0.0
+    for entry in range(len(unknown.keys)):
+        known[unknown.labels[entry]] -= unknown.weights[entry]
+        weight += unknown.weights[entry]
+    return weight
+
+
+@lean_helper
+def _score_levels(test: Any, entries: Cases, sums: np.ndarray, table: np.ndarray, min_leaf: float) -> None:
+    gain, counts = information(sums[0], table), sums[1]
+    for label in range(len(counts)):
+        counts[label] = 0.0
+    start = heavy_branches = 0
+    while start < len(entries.keys):
+        stop, weight = run_end(entries.keys, start), 0.0
+        for entry in range(start, stop):
+            counts[entries.labels[entry]] += entries.weights[entry]
+            weight += entries.weights[entry]
+        for entry in range(start, stop):
+            gain += xlogx(counts[entries.labels[entry]], table)
+            counts[entries.labels[entry]] = 0.0
+        gain -= xlogx(weight, table)
+        test.split -= xlogx(weight, table)
+        heavy_branches += weight > min_leaf - SLACK
+        start = stop
+    test.valid, test.gain = heavy_branches >= 2, gain
+
+
+@lean_helper
+def _score_cut(
+    test: Any,
+    entries: Cases,
+    values: np.ndarray,
+    sums: np.ndarray,
+    table: np.ndarray,
+    known_weight: float,
+    weight: float,
+    min_leaf: float,
+) -> None:
+    side = least_side(known_weight, sums.shape[1], min_leaf)
+    cut = best_cut(entries, values, sums, table, side, LEAST_GAP, SLACK * weight)
+    test.valid = False
+    if cut.position:
+        # Naming one of many cuts costs bits, which would otherwise favour columns with many values.
+        test.gain = cut.gain - math.log2(float(cut.candidates))
+        test.valid = test.gain > SLACK * weight
+        test.split -= xlogx(cut.weight_below, table) + xlogx(known_weight - cut.weight_below, table)
+        below = values[entries.keys[cut.position - 1]]
+        test.middle = midpoint(below, values[entries.keys[cut.position]], below)
+
+
+@lean_helper
+def _best_ratio(tests: np.ndarray, weight: float) -> int:
+    """The column of best gain ratio among those of at least average gain, or -1."""
+    gains, n_gains = 0.0, 0
+    for column in range(len(tests)):
+        if tests[column].valid and tests[column].averaged:
+            gains, n_gains = gains + tests[column].gain, n_gains + 1
+    best, best_ratio = -1, 0.0
+    for column in range(len(tests) if n_gains else 0):
+        test = tests[column]
+        eligible = test.valid and test.gain >= gains / n_gains - 1e-3 * weight and test.split > SLACK
+        if eligible and test.gain / test.split > best_ratio + SLACK:
+            best, best_ratio = column, test.gain / test.split
+    return best
+
+
+@lean_helper
+def _last_rank_up_to(values: np.ndarray, limit: float) -> int:
+    rank = count_below(values, limit)
+    return rank if values[rank] == limit else rank - 1
