@@ -2,6 +2,7 @@
 
 from snakemake.utils import min_version
 
+from foldwise.study.load import PUBLISHED
 from foldwise.workflow.pipeline import Pipeline
 
 min_version("9.27")
@@ -16,19 +17,19 @@ pipeline = Pipeline(workflow, config)
 rule all:
     """The studies that `studies` names. With no output it always runs, which keeps results/studies/ current."""
     input:
-        pipeline.targets(),
+        pipeline.targets(pipeline.settings.studies),
     localrule: True
     run:
-        pipeline.publish()
+        pipeline.publish(pipeline.settings.studies)
 
 
 rule published:
     """The eight published studies, at their full protocols."""
     input:
-        pipeline.targets(),
+        pipeline.targets(PUBLISHED),
     localrule: True
     run:
-        pipeline.publish()
+        pipeline.publish(PUBLISHED)
 
 
 include: "rules/data.smk"

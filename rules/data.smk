@@ -2,9 +2,6 @@ DOWNLOAD = "results/downloads/{name}"
 DATA = "results/data/{name}.parquet"
 
 
-ruleorder: generate > load
-
-
 rule fetch:
     """Download and check a file, always on the submitting host."""
     input:
@@ -36,7 +33,7 @@ rule generate:
     output:
         DATA,
     wildcard_constraints:
-        name=pipeline.generated(),
+        name="[^/]+-generated",
     localrule: True
     run:
         pipeline.run(output)

@@ -11,3 +11,11 @@ def reference_data():
     if not folder:
         pytest.skip("FOLDWISE_REFERENCE_DATA does not name the folder of reference data")
     return Path(folder).resolve()
+
+
+@pytest.fixture
+def project(tmp_path, monkeypatch):
+    from project import Project
+
+    monkeypatch.chdir(tmp_path)
+    return Project(tmp_path)

@@ -247,7 +247,7 @@ def read(path: Path, schema: Schema, columns: list[str] | None = None) -> pd.Dat
         types = {name: str if column.dtype is None else str(column.dtype) for name, column in schema.columns.items()}
         blank = {name: [""] for name, kind in types.items() if kind == "float64"}
         with _blaming(path):
-            frame = pd.read_csv(path, dtype=types, keep_default_na=False, na_values=blank, float_precision="round_trip")
+            frame = pd.read_csv(path, dtype=types, keep_default_na=False, na_values=blank)
         return schema.validate(_with_text_replaced(frame, "^'" + FORMULA_START[1:], ""), path)
     with _open(path, schema) as file:
         return _read_groups(file, range(file.num_row_groups), path, schema, columns)

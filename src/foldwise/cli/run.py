@@ -1,12 +1,15 @@
 """`foldwise run`: the Snakemake workflow, from any folder."""
 
+import io
 import json
 import os
+from contextlib import redirect_stderr
 from pathlib import Path
 from typing import Any
 
 import yaml
 from snakemake.cli import args_to_api, parse_args
+from snakemake.exceptions import CliException
 
 from foldwise.cli.progress import progress_bar
 from foldwise.errors import StudyError
@@ -35,9 +38,8 @@ def run(
     names += [str(_study_of(files, reading))] if files else []
     given = {"mirror": mirror, "offline": offline, "retry_failed": retry_failed}
     config = {"studies": names, **{key: value for key, value in given.items() if value}}
-    parser, arguments = parse_args(
-        [*_own_options(), *map(_shipped_profile, ["", *snakemake_options], snakemake_options)]
-    )
+    options = [*_own_options(), *map(_shipped_profile, ["", *snakemake_options], snakemake_options)]
+    parser, arguments = _parsed(options)
     arguments.config = [*(f"{key}={json.dumps(value)}" for key, value in config.items()), *(arguments.config or ())]
     if arguments.cores is None and arguments.executor in (None, "local"):
         arguments.cores = (
@@ -47,6 +49,18 @@ def run(
         return int(not args_to_api(arguments, parser))
     with progress_bar():
         return int(not args_to_api(arguments, parser))
+
+
+def _parsed(options: list[str]) -> Any:
+    """Snakemake's remark on profiles is dropped, but not its complaint about an option."""
+    remarks = io.StringIO()
+    try:
+        with redirect_stderr(remarks):
+            return parse_args(options)
+    except SystemExit:
+        raise StudyError(remarks.getvalue().strip().rpartition("\n")[2]) from None
+    except CliException as error:
+        raise StudyError(str(error)) from None
 
 
 def _own_options() -> list[str]:

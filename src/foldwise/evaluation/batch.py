@@ -15,6 +15,7 @@ from foldwise.data.store import FailedFold, StoredData
 from foldwise.evaluation.fitting import Fitter
 from foldwise.evaluation.journal import FitKey, Journal, Rows, Stopwatch
 from foldwise.study.attempts import failure_note
+from foldwise.study.jobs import Snapshot, refuse_edits
 from foldwise.study.model_entries import import_paths
 
 
@@ -35,6 +36,7 @@ def fit_batch(
     tuning: dict[str, Any] | None = None,
     start: list[Path] | None = None,
     lost: Mapping[str, tuple[str, str]] = {},
+    watched: tuple[Snapshot, ...] = (),
 ) -> None:
     """Fit what neither `earlier` tables nor the journal hold. `lost` gives the fits that cost a worker in this run."""
     source, journal, stopwatch = FoldSource(data, folds, stored), Journal(output), Stopwatch(output)
@@ -53,6 +55,7 @@ def fit_batch(
                 continue
             with stopwatch.running(_label(key)):
                 done[key] = fitter.fit(fold, run)
+            refuse_edits(watched, output)
             if done[key][0]["status"] == "ok":
                 journal.add(key, done[key])
     table = pd.DataFrame([row for key in keys for row in done[key]])

@@ -22,8 +22,7 @@ class Journal:
         table.parent.mkdir(parents=True, exist_ok=True)
         self._path = table.with_name(f".partial-{table.stem}.journal")
         self.finished: dict[FitKey, Rows] = {}
-        self._path.touch()
-        with self._path.open("r+b") as file:
+        with suppress(FileNotFoundError), self._path.open("r+b") as file:
             intact = 0
             with suppress(EOFError, pickle.UnpicklingError):
                 while True:

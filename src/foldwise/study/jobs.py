@@ -11,6 +11,8 @@ from operator import attrgetter
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from foldwise.errors import FoldwiseError
+from foldwise.files import discard
 from foldwise.models.sources import sources_of
 
 RESULTS = Path("results")
@@ -118,6 +120,13 @@ class Snapshot(NamedTuple):
         if not self.path.exists():
             return False
         return self.path.stat().st_mtime_ns == self.modified_ns or content_hash(self.path) == self.sha256
+
+
+def refuse_edits(watched: Iterable[Snapshot], output: Path) -> None:
+    """What was made from an edited file must not be kept under the old file's digest."""
+    if edited := [snapshot.path for snapshot in watched if not snapshot.is_current()]:
+        discard(output)
+        raise FoldwiseError(f"{edited[0]} was edited during the run, so {output} is not kept. Run again.")
 
 
 _snapshots: dict[Path, Snapshot] = {}

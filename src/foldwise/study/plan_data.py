@@ -75,9 +75,8 @@ def _table_job(spec: DatasetSpec, rule: str, call: str, arguments: dict[str, Any
     if spec.relabel:
         changes["relabel"] = list(spec.relabel.items())  # as pairs, since their order is that of the classes
     arguments = {**arguments, "changes": changes, "shape": spec.shape, "positive": positive}
-    return make_job(
-        rule, f"data/{slug(spec.name)}-{{digest}}.parquet", call, arguments, code=code, context={"name": spec.name}
-    )
+    pattern = f"data/{slug(spec.name)}-{{digest}}{'-generated' * (rule == 'generate')}.parquet"
+    return make_job(rule, pattern, call, arguments, code=code, context={"name": spec.name})
 
 
 def _load_job(spec: DatasetSpec, files: Sequence[Job | Path], members: Sequence[str | None], **more: Any) -> Job:

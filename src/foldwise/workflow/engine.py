@@ -27,12 +27,8 @@ def stop_with(message: str) -> NoReturn:
     raise SystemExit(1)
 
 
-def wants(workflow: Any, target: str) -> bool:
-    return target in (getattr(workflow.dag_settings, "targets", None) or ())
-
-
 def is_forced(workflow: Any) -> bool:
-    return bool(workflow.dag_settings and (workflow.dag_settings.forceall or workflow.dag_settings.forcerun))
+    return bool(workflow.dag_settings.forceall or workflow.dag_settings.forcerun)
 
 
 def lift_rate_limit(workflow: Any) -> None:

@@ -1,0 +1,75 @@
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.parquet as pq
+import pytest
+from project import make
+
+from foldwise import tables
+from foldwise.errors import TableError
+
+
+def replace_column(path, name, cells):
+    table = pq.read_table(path)
+    position = table.column_names.index(name)
+    table = table.remove_column(position)
+    pq.write_table(table if cells is None else table.add_column(position, name, pa.array(cells(len(table)))), path)
+
+
+@pytest.mark.parametrize(
+    ("stage", "column", "cells"),
+    [
+        ("data", "label", lambda rows: [-1] * rows),
+        ("data", "label", None),
+        ("data", "x1", lambda rows: ["text"] * rows),
+        ("data", "x0", lambda rows: [np.inf] * rows),
+        ("data", "x2", None),
+        ("folds", "fold", lambda rows: ["text"] * rows),
+        ("prepared", "train", lambda rows: [[1.0]] * rows),
+        ("fit", "status", lambda rows: ["fine"] * rows),
+        ("fit", "probabilities", lambda rows: [[2.0] * 40] * rows),
+        ("fit", "predicted", None),
+    ],
+)
+def test_a_damaged_table_is_named_with_its_column(project, stage, column, cells):
+    plan = project.plan()
+    fit = next(iter(plan.fits.values()))[0]
+    job = {"data": plan.data["one"], "folds": plan.folds["one"], "prepared": fit.arguments["stored"], "fit": fit}[stage]
+    replace_column(make(job), column, cells)
+    with pytest.raises(TableError) as raised:
+        make(plan.scores)
+    assert str(job.output) in str(raised.value) and f"'{column}'" in str(raised.value)
+
+
+def test_a_flipped_bit_and_a_cut_file_are_noticed(project):
+    path = make(project.plan().data["one"])
+    content = bytearray(path.read_bytes())
+    content[pq.ParquetFile(path).metadata.row_group(0).column(1).data_page_offset + 200] ^= 1
+    path.write_bytes(content)
+    with pytest.raises(TableError, match="column 'x1'"):
+        tables.read(path, tables.DATA)
+    path.write_bytes(content[:-50])
+    with pytest.raises(TableError, match=path.name):
+        tables.read(path, tables.DATA)
+
+
+def test_an_invalid_table_is_not_written(tmp_path):
+    with pytest.raises(TableError, match="'label'"):
+        tables.write(tmp_path / "data.parquet", tables.DATA, pd.DataFrame({"label": [-1]}))
+    assert not list(tmp_path.iterdir())
+
+
+def test_a_newer_format_is_refused(tmp_path):
+    tables.write(tmp_path / "data.parquet", tables.DATA, pd.DataFrame({"label": [1]}), {"format": 99})
+    with pytest.raises(TableError, match="format 99"):
+        tables.read(tmp_path / "data.parquet", tables.DATA)
+
+
+def test_names_stay_text_in_csv_and_come_back_unchanged(tmp_path):
+    names = ["=1+1", "'=1+1", "-1", "@home", "NA", "007", 'a,"b"\nc', "'tis"]
+    frame = pd.DataFrame({"dataset": names, "condition": "clean", "model": "m", "fpr": 0.1 + 0.2, "tpr": 1.0})
+    tables.write(tmp_path / "roc.csv", tables.ROC, frame)
+    assert not pd.read_csv(tmp_path / "roc.csv", na_filter=False)["dataset"].str.match("[=+@-]").any()
+    pd.testing.assert_frame_equal(
+        tables.read(tmp_path / "roc.csv", tables.ROC), frame, check_dtype=False, check_exact=True
+    )
