@@ -40,8 +40,8 @@ class Logged(ClassifierMixin, BaseEstimator):
         if self.faulty_ and self.fault == "die":
             os.kill(os.getpid(), signal.SIGKILL)
         depth = self.depth or DEFAULT_DEPTH
-        self.tree_ = DecisionTreeClassifier(max_depth=depth, splitter="random", random_state=self.random_state).fit(X, y)
-        self.classes_ = self.tree_.classes_
+        self.tree_ = DecisionTreeClassifier(max_depth=depth, splitter="random", random_state=self.random_state)
+        self.classes_ = self.tree_.fit(X, y).classes_
         with open("fits.log", "a") as log:
             log.write(f"{self.tag} {self.random_state} {os.getpid()}\\n")
         return self

@@ -55,7 +55,8 @@ def test_a_faulty_file_gets_a_message(project, content, message):
 
 def test_all_mistakes_are_reported_together(project):
     (project.folder / "broken.py").write_text("def f(:\n")
-    text = "datasets: [irsi, {path: none.csv}]\nmodels: [c54, absent.Model, broken.Model]\nprotocol: {fold: 5}\nmetrics: [acuracy]\n"
+    text = "datasets: [irsi, {path: none.csv}]\nmodels: [c54, absent.Model, broken.Model]\n"
+    text += "protocol: {fold: 5}\nmetrics: [acuracy]\n"
     with pytest.raises(StudyError) as raised:
         loaded(project, text)
     lines = str(raised.value).splitlines()

@@ -61,7 +61,8 @@ def test_editing_a_shipped_model_changes_its_fits_alone(project):
     project.edit(models=["c45", "epunn", "logistic", "rotation-forest"])
     code = (
         "import sys; sys.path[:0] = ['clone/src', sys.argv[1]]; import json, project;"
-        "print(json.dumps({cell.model: jobs[0].digest for cell, jobs in project.Project('.', **json.loads(sys.argv[2])).plan().fits.items()}))"
+        "plan = project.Project('.', **json.loads(sys.argv[2])).plan();"
+        "print(json.dumps({cell.model: jobs[0].digest for cell, jobs in plan.fits.items()}))"
     )
 
     def digests():

@@ -72,7 +72,7 @@ def test_a_killed_run_resumes_where_it_was(tmp_path):
             (os.killpg if kill % 2 else os.kill)(process.pid, signal.SIGKILL)
         process.communicate(timeout=20)  # returns only once no worker holds the pipe
         fits += project.new_fits()
-        wait_for(lambda: not any(is_alive(worker) for *_, worker in fits), seconds=5)
+        wait_for(lambda fits=fits: not any(is_alive(worker) for *_, worker in fits), seconds=5)
     project.run()
     fits += project.new_fits()
     assert project.scores == reference.scores

@@ -48,7 +48,7 @@ def write_bundle(study: str, output: Path) -> None:
 
 
 def _labels_of(data: Path, folder: Path) -> Path:
-    facts = tables.read_facts(data, tables.DATA) | {"columns": []}
+    facts = {**tables.read_facts(data, tables.DATA), "columns": ()}
     tables.write(folder / data.name, tables.DATA, tables.read(data, tables.DATA, ["label", "group"]), facts)
     return folder / data.name
 

@@ -26,18 +26,20 @@ def import_from(folder: Path, names: list[str]) -> None:
     """Let this process import the modules beside a study file, and forget those of the study before it."""
     if _study_folder != [folder]:
         for previous in _study_folder:
-            sys.path.remove(str(previous))
-            for name, module in list(sys.modules.items()):
-                if _lies_directly_in(previous, name, module):
-                    del sys.modules[name]
+            _forget(previous)
         _study_folder[:] = [folder]
         sys.path.insert(0, str(folder))
-    for name in names:
-        for module, path in sources_of(name, folder).files.items():
-            # Python trusts bytecode whose source has the same size and second, so it can miss a quick edit.
-            if module not in sys.modules and path.suffix == ".py" and not path.is_relative_to(PACKAGE):
-                with suppress(OSError):
-                    Path(cache_from_source(str(path))).unlink()
+    for module, path in (item for name in names for item in sources_of(name, folder).files.items()):
+        # Python trusts bytecode whose source has the same size and second, so it can miss a quick edit.
+        if module not in sys.modules and path.suffix == ".py" and not path.is_relative_to(PACKAGE):
+            with suppress(OSError):
+                Path(cache_from_source(str(path))).unlink()
+
+
+def _forget(folder: Path) -> None:
+    sys.path.remove(str(folder))
+    for name in [name for name, module in list(sys.modules.items()) if _lies_directly_in(folder, name, module)]:
+        del sys.modules[name]
 
 
 def _lies_directly_in(folder: Path, name: str, module: Any) -> bool:

@@ -134,7 +134,7 @@ def _forget_unseen_levels(fold: Fold) -> Fold:
     """A level that only test rows have must not shape the model; there it counts as missing. Works in place."""
     columns = list(fold.train.columns)
     for position in np.flatnonzero(fold.train.n_levels):
-        name, levels = columns[position]
+        name, levels = columns[position].name, columns[position].levels or ()
         cells = fold.train.values[:, position]
         seen = np.flatnonzero(np.bincount(cells[~np.isnan(cells)].astype(np.intp)))
         if len(seen) < len(levels):

@@ -85,7 +85,7 @@ def apply_steps(fold: Fold, steps: list[dict[str, Any]], classes: np.ndarray, se
             estimator = build(step, seed_from(seed, "preprocess", fold.repeat, fold.fold, position))
             X, y = features_for(estimator, fold.train, position == 0), labels_for(estimator, fold.labels, classes)
             if hasattr(estimator, "fit_resample"):
-                fold = _resampled(fold, estimator, *estimator.fit_resample(X, y), classes)
+                fold = _resampled(fold, estimator, X, y, classes)
             else:
                 train = _as_table(estimator.fit_transform(X, y))
                 test = estimator.transform(features_for(estimator, fold.test, position == 0))
@@ -104,6 +104,7 @@ def _keep(fold: Fold, rows: np.ndarray) -> Fold:
 
 
 def _resampled(fold: Fold, sampler: Any, X: Any, y: Any, classes: np.ndarray) -> Fold:
+    X, y = sampler.fit_resample(X, y)
     train = _as_table(X, fold.train.columns)
     labels = y.codes if isinstance(y, Labels) else class_positions(y, classes)
     rows, originals = np.full(len(train), -1), len(fold.train)

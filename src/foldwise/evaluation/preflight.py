@@ -16,9 +16,9 @@ def model_mistakes(models: list[dict[str, Any]], folder: Path) -> list[tuple[str
     mistakes = []
     for model in models:
         tuned = [with_params(model, {name: value}) for name, values in model["tune"].items() for value in values]
-        entries = [("", entry, ("fit", "predict")) for entry in tuned or [model]]
+        entries = [("", entry, ["fit", "predict"]) for entry in tuned or [model]]
         entries += [
-            (".preprocess", step, ()) for step in model["preprocess"] if step["estimator"] not in BUILT_IN_STEPS
+            (".preprocess", step, []) for step in model["preprocess"] if step["estimator"] not in BUILT_IN_STEPS
         ]
         for key, entry, methods in entries:
             if fault := _fault(entry, methods):
@@ -26,7 +26,7 @@ def model_mistakes(models: list[dict[str, Any]], folder: Path) -> list[tuple[str
     return list(dict.fromkeys(mistakes))
 
 
-def _fault(entry: dict[str, Any], methods: tuple[str, ...]) -> str:
+def _fault(entry: dict[str, Any], methods: list[str]) -> str:
     try:
         estimator = build(entry, seed=0)
         if isinstance(estimator, BaseEstimator) and getattr(estimator, "_parameter_constraints", None):
