@@ -40,14 +40,14 @@ def is_arff(text: TextIO) -> bool:
 def read_arff(text: TextIO) -> RawTable:
     header = _read_header(text)
     width = len(header.names)
+    # Only row by row can a level written '?' be told from a missing cell.
+    declares_mark = any(isinstance(kind, list) and set(kind) & set(MISSING) for kind in header.types)
 
     def in_bulk(lines: list[str], first_line: int) -> Block | None:
         block = "".join(lines)
-        if any(mark in block for mark in "'\"%{") or any(
-            isinstance(kind, list) and "?" in kind for kind in header.types
-        ):
+        if declares_mark or any(mark in block for mark in '"%{\\'):
             return None
-        return split_in_bulk(lines, first_line, width, ",", '"')
+        return split_in_bulk(lines, first_line, width, ",", "'")
 
     def row_by_row(lines: Iterable[str], first_line: int) -> Iterator[Row]:
         for line, row in enumerate(map(_without_comment, lines), first_line):

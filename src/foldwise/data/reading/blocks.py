@@ -11,6 +11,8 @@ import pyarrow.compute as pc
 from foldwise.data.reading.raw import Unreadable, check_size, counted, quoted
 
 BLOCK_CHARACTERS = 2**22
+CHARACTERS_PER_COLUMN = 2_000
+"""A wide table gets longer blocks, or each column would come in very many pieces."""
 
 
 class Row(NamedTuple):
@@ -40,22 +42,27 @@ def block_of(rows: Iterable[Row], width: int) -> Block:
 
 def split_in_bulk(lines: list[str], first_line: int, width: int, separator: str, quote: str) -> Block | None:
     """Split plain lines at Arrow's speed. None if any line takes more than splitting, or has the wrong width."""
-    text = pa.array(lines, pa.string())
-    filled = pc.not_equal(pc.utf8_ltrim(text, f" \t\n\xa0{separator}{quote}"), "")
+    text, whole = pc.ascii_rtrim(pa.array(lines, pa.string()), "\n"), "".join(lines)
+    filled = pc.not_equal(pc.utf8_ltrim(text, f" \t\xa0{separator}{quote}"), "")
     text = text.filter(filled)
+    padded = not whole.isascii() or any(blank in whole for blank in " \t")
+
+    def trimmed(cells: pa.Array) -> pa.Array:
+        return pc.utf8_trim_whitespace(cells) if padded else cells
+
     if separator == " ":
         rows = pc.ascii_split_whitespace(pc.ascii_trim_whitespace(text))
     else:
         rows = pc.split_pattern(text, separator)
     if pc.any(pc.not_equal(pc.list_value_length(rows), width)).as_py():
         return None
-    cells = pc.utf8_trim_whitespace(rows.flatten())
-    if any(quote in line for line in lines):
-        opens = pc.starts_with(cells, quote)
-        inside = cells.filter(opens)
-        if pc.any(pc.invert(pc.match_substring_regex(inside, f"^{quote}[^{quote}]*{quote}$"))).as_py():
+    cells = trimmed(rows.flatten())
+    if quote in whole:
+        enclosed = cells.filter(pc.starts_with(cells, quote))
+        closed = pc.and_(pc.ends_with(enclosed, quote), pc.not_equal(enclosed, quote))
+        if whole.count(quote) != 2 * len(enclosed) or not pc.all(closed).as_py():
             return None
-        cells = pc.replace_with_mask(cells, opens, pc.utf8_trim_whitespace(pc.utf8_trim(inside, quote)))
+        cells = trimmed(pc.ascii_trim(cells, quote))
     return Block(first_line + np.flatnonzero(filled), cells)
 
 
@@ -67,8 +74,7 @@ def text_blocks(
     row_by_row: Callable[[Iterable[str], int], Iterator[Row]],
 ) -> Iterator[Block]:
     """The rest of `text`: each block `in_bulk` if it can be, else `row_by_row`, which may read past the block."""
-    # A block of few rows would cut a wide table into very many pieces.
-    while lines := text.readlines(max(BLOCK_CHARACTERS, 2_000 * min(width, 20_000))):
+    while lines := text.readlines(max(BLOCK_CHARACTERS, CHARACTERS_PER_COLUMN * min(width, 20_000))):
         end = first_line + len(lines)
         block = in_bulk(lines, first_line)
         if block is None:

@@ -119,16 +119,23 @@ class Converter:
         cells, counts = tally.field("values"), tally.field("counts").to_numpy()
         plain = numbers.in_plain_signs(cells)
         fits = max((np.asarray(numbers.spells_number(plain, mark)) for mark in ".,"), key=lambda fit: counts[fit].sum())
-        share, words = counts[fits].sum() / counts.sum(), np.flatnonzero(~fits)
-        codes = fits.sum() <= FEW_CODES and (share <= 0.5 or (counts[words] > 1).all())
+        share, words = counts[fits].sum() / counts.sum(), counts[~fits]
+        infinite = np.asarray(pc.match_substring_regex(cells, "(?i)^[-+]?(inf|infinity|∞)$"))
+        if infinite.any() and (fits | infinite).all():
+            raise column.error_at(cells[infinite.argmax()].as_py(), INFINITE)
+        codes = fits.sum() <= FEW_CODES and (share <= 0.5 or (words > 1).all())
         if column.declared == "numeric" or (not codes and (share >= 0.9 or len(words) <= FEW_WORDS)):
-            word = cells[words[0] if len(words) else 0].as_py()
-            if word.lower().lstrip("+-") in ("inf", "infinity", "∞"):
-                raise column.error_at(word, INFINITE)
             raise column.error_at(
-                word,
+                cells[fits.argmin()].as_py(),
                 "is not a number like the others. Correct it (or delete the row, if it gives units or totals), "
                 "list it under `missing`, or give the column's type as nominal under `types`.",
+            )
+        measured = np.asarray(pc.match_substring_regex(plain, numbers.MEASUREMENT))
+        if measured.sum() > FEW_CODES and 2 * counts[measured & ~fits].sum() > counts.sum():
+            raise column.error_at(
+                cells[fits.argmin()].as_py(),
+                "is a measurement, but the cells do not all have its unit. "
+                "Write them alike, or give the column's type as nominal under `types`.",
             )
         if share > 0.5:
             self._columns_with["Read a mixture of numbers and words as nominal"].append(column.name)

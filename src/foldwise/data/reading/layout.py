@@ -94,25 +94,36 @@ def find_layout(head: list[Row], options: ReadOptions, expect_header: bool, row_
     common = Counter(len(row.cells) for row in later).most_common(1)[0][0]
     numeric = {position for position in used if _holds_numbers(later, position)}
 
-    def is_wordy(row: Row) -> bool:
+    full = min(len(used), common)
+
+    def heads_columns(row: Row) -> bool:
+        """Whether the row has words over numbers or, in a table of words, shares none with a later row."""
+        if not numeric:
+            below = {pair for other in rows if other.line > row.line for pair in enumerate(other.cells)}
+            return row.line <= later[0].line and below.isdisjoint(enumerate(row.cells))
         cells = [cell for position, cell in enumerate(row.cells) if position in numeric and _is_value(cell)]
         return 2 * sum(not NUMBER_OR_DATE.fullmatch(cell) for cell in cells) > len(cells)
 
     def is_title(row: Row, following: list[Row]) -> bool:
         filled = len(_filled(row))
-        if filled >= min(len(used), common):
-            return False
-        if any(is_wordy(other) and len(_filled(other)) > filled for other in following):
+        if row.cells[0].startswith("#") and numeric and any(map(heads_columns, following)):
             return True
-        return 2 * filled <= min(len(used), common) and (len(row.cells) < common or filled < len(_filled(following[0])))
+        if filled >= full:
+            return False
+        if any(len(_filled(other)) > filled and heads_columns(other) for other in following):
+            return True
+        if 2 * filled > full:
+            return False
+        return len(row.cells) < common or (bool(row.cells[min(used)]) and filled < len(_filled(following[0])))
 
     start = next((at for at in range(len(rows) - 1) if not is_title(rows[at], rows[at + 1 : at + 12])), 0)
     top, below = rows[start], rows[start + 1 :]
     if row_names and len(top.cells) == common - 1 in used and len({row.cells[0] for row in below}) == len(below):
         top = Row(top.line, ["", *top.cells])
     # Separators may trail the header alone, or the rows alone.
-    width = max(position for position, cell in enumerate(top.cells) if cell) + 1
-    return Layout(rows[:start], top, below, max(width, min(common, len(top.cells))), numeric, options, expect_header)
+    width = max(position for row in (top, *later) for position, cell in enumerate(row.cells[:common]) if cell) + 1
+    width = max(width, min(common, len(top.cells)))
+    return Layout(rows[:start], top, below, width, numeric, options, expect_header)
 
 
 def _filled(row: Row) -> list[str]:

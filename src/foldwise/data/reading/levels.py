@@ -14,13 +14,14 @@ from foldwise.data.reading.numbers import GRAMMAR
 from foldwise.data.reading.raw import RawColumn, counted, listed, tidy
 
 NUMBER = re.compile(GRAMMAR["."])
-WHOLE = re.compile(r"(-?\d+)[.,]0{1,2}|(-?\d+)\.0{4,}")
+WHOLE = re.compile(r"\+\d{1,15}|[-+]?\d{1,15}[.,](0{1,2}|0{4,})|[-+]?\d\.\d+[eE]\+[01]\d")
+"""Other ways to write a whole number: +1, 1.0, and NumPy's 1.000e+00. But 1.000 may be a thousand."""
 PUNCTUATION = str.maketrans("\u2018\u2019\u201c\u201d\u2013\u2014\u2212", "''\"\"---")
 
 
 def loose(text: str) -> str:
     """What is left of a name without its letter case, width, curly quotes, final full stop or `.0`."""
-    text = _without_point(text)
+    text = _plain_whole(text)
     if not text.isascii():
         text = unicodedata.normalize("NFKC", text).translate(PUNCTUATION)
     return " ".join(text.casefold().removesuffix(".").split())
@@ -63,7 +64,7 @@ def collected_levels(column: RawColumn, notices: list[str], as_written: bool) ->
         else:
             notices.append(f"Kept {listed(marks)} as a level of {column.name!r}; list it under `missing` if it is not.")
     if all(NUMBER.match(level) or WHOLE.fullmatch(level) for level in level_of.values()):
-        level_of = {cell: _without_point(level) for cell, level in level_of.items()}
+        level_of = {cell: _plain_whole(level) for cell, level in level_of.items()}
     elif {level.lower() for level in level_of.values()} <= {"true", "false"}:
         level_of = {cell: level.lower() for cell, level in level_of.items()}
     elif not as_written:
@@ -85,9 +86,10 @@ def _all_numbers(levels: Iterable[str]) -> bool:
     return all(map(NUMBER.match, levels))
 
 
-def _without_point(text: str) -> str:
-    match = WHOLE.fullmatch(text)
-    return (match[1] or match[2]) if match else text
+def _plain_whole(text: str) -> str:
+    if WHOLE.fullmatch(text) and (number := float(text.replace(",", "."))).is_integer():
+        return str(int(number))
+    return text
 
 
 def _merged_spellings(name: str, counts: Counter[str], notices: list[str]) -> dict[str, str]:

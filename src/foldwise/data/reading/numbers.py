@@ -13,7 +13,8 @@ GRAMMAR = {
     for mark, other in (".,", ",.")
 }
 """A number, by its decimal mark. Python and Arrow read these patterns alike."""
-WITH_UNIT = re.compile(r"[-+(]?([$€£¥]?) ?[-+]?[\d.,' ]*\d ?([$€£¥%]|(?<= )(?:[^\W\d]|°)\S*)?\)?")
+WITH_UNIT = re.compile(r"[-+(]?([$€£¥]?) ?[-+]?[\d.,' ]*\d ?([$€£¥%]|(?:[^\W\d]|°)\D*?)?\)?")
+MEASUREMENT = r"^[-+]?[$€£¥]? ?[0-9,]+[.,][0-9]+ ?[^0-9]{0,8}$"
 GLANCE = 20
 """Cells that are tried in Python, to spare most columns a pass that would fail."""
 

@@ -71,7 +71,7 @@ def _content(path: Path) -> bytes:
 def _table(content: bytes, name: str, options: ReadOptions) -> RawTable:
     content, suffix = unpack(content, name)
     if suffix in WORKBOOKS:
-        return read_workbook(content, options)
+        return read_workbook(content, suffix, options)
     if suffix in (".parquet", ".pq"):
         return read_parquet(content, options)
     encoding = codecs.lookup(options.encoding or encoding_of(content)).name
@@ -82,6 +82,6 @@ def _table(content: bytes, name: str, options: ReadOptions) -> RawTable:
             table = read_delimited(open_text(content, encoding), options, suffix not in USUALLY_HEADERLESS)
     except UnicodeError as error:
         raise Unreadable(f"this is not {encoding} text ({error}). Set `encoding` to the right one.") from None
-    if encoding not in ("ascii", "utf-8"):
+    if encoding not in ("ascii", "utf-8", "utf-8-sig"):
         table.notices.append(f"Decoded as {encoding}; if letters look wrong, set `encoding`.")
     return table

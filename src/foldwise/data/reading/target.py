@@ -23,8 +23,8 @@ def refuse_continuous(target: RawColumn) -> None:
         many, scattered = count > FEW_CLASSES, 2 * count > rows
         if (many and scattered) or ((many or scattered) and count > 2 and pc.any(fractions).as_py()):
             raise Unreadable(
-                f"the target {target.name!r} has {count:,} different values in {rows:,} rows, so it is continuous or an "
-                f"identifier. {advice}; if these are classes, give its type as nominal under `types`."
+                f"the target {target.name!r} has {count:,} different values in {rows:,} rows, so it is continuous "
+                f"or an identifier. {advice}; if these are classes, give its type as nominal under `types`."
             )
     if count > MAX_CLASSES:
         raise Unreadable(

@@ -10,7 +10,7 @@ from collections.abc import Callable
 from pathlib import PurePosixPath
 from typing import Any
 
-from charset_normalizer import from_bytes
+import chardet
 
 from foldwise.data.reading.raw import Unreadable, listed
 from foldwise.study.limits import MAX_BYTES
@@ -18,8 +18,6 @@ from foldwise.study.limits import MAX_BYTES
 WORKBOOKS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
 TABLES = (".csv", ".tsv", ".tab", ".data", ".dat", ".arff", ".parquet", ".pq", *WORKBOOKS)
 STREAMS: dict[str, Callable[..., Any]] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
-# Given a free choice, the detector takes some small UTF-8 and Western European files for Korean or Polish.
-ENCODINGS = ["ascii", "utf_8", "utf_16", "utf_32", "cp1252"]
 DAMAGE = (OSError, EOFError, ValueError, RuntimeError, zlib.error, lzma.LZMAError, zipfile.BadZipFile)
 
 
@@ -67,10 +65,11 @@ def _only_table(archive: zipfile.ZipFile) -> tuple[bytes, PurePosixPath]:
 
 
 def encoding_of(content: bytes) -> str:
-    match = from_bytes(content, cp_isolation=ENCODINGS, preemptive_behaviour=False).best()
-    if match is None:
-        raise Unreadable("this is not text in UTF-8, UTF-16 or Windows-1252. Save it as UTF-8, or set `encoding`.")
-    return match.encoding
+    telling = 2**16 if content.isascii() else len(content)  # The only accent may be on the last line.
+    encoding = chardet.detect(content, encoding_era=chardet.EncodingEra.MODERN_WEB, max_bytes=telling)["encoding"]
+    if encoding is None:
+        raise Unreadable("this is not text. Give the file the suffix of its format, or set `encoding`.")
+    return encoding
 
 
 def open_text(content: bytes, encoding: str) -> io.TextIOWrapper:
