@@ -1,0 +1,1 @@
+"""Two-layer perceptrons trained by scaled conjugate gradient, and refined by retraining or a genetic algorithm."""

@@ -1,0 +1,101 @@
+"""Training networks on one table: its splits, single trainings, and the search for an architecture."""
+
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from itertools import product
+from typing import NamedTuple
+
+import numpy as np
+
+from foldwise.models.networks.conjugate_gradient import N_VECTORS
+from foldwise.models.networks.derivatives import Problem
+from foldwise.models.networks.descent import descend
+from foldwise.models.networks.forward import Rows, assess
+from foldwise.models.networks.network import Network, Shape, with_ones
+from foldwise.models.product_units.lanes import in_blocks
+
+OVERFIT_RATIO = 1.2
+"""The search prefers networks whose validation error is at most this many times their training error."""
+
+
+class Split(NamedTuple):
+    effective: Rows
+    validation: Rows
+    held_out: np.ndarray
+    """Marks the validation rows."""
+
+
+class Trained(NamedTuple):
+    network: Network
+    held_out: np.ndarray
+    loss: float
+    validation_loss: float
+
+
+class Trainer:
+    """Trains on rows whose classes are numbered from 0 without a gap, and counts the work."""
+
+    def __init__(
+        self, inputs: np.ndarray, codes: np.ndarray, validation_fraction: float, max_iter: int, patience: int
+    ) -> None:
+        self.codes, self.max_iter, self.patience = codes, int(max_iter), int(patience)
+        counts = np.bincount(codes)
+        self.n_inputs, self.n_classes = inputs.shape[1], len(counts)
+        self._inputs, self._targets = with_ones(inputs), np.eye(self.n_classes, dtype=np.float32)[codes]
+        # Rounding the running total keeps the overall share right when classes are small.
+        quotas = np.diff(np.round(np.cumsum(counts) * validation_fraction), prepend=0)
+        rank_in_class = np.arange(len(codes)) - np.repeat(np.cumsum(counts) - counts, counts)
+        self._held_by_rank = rank_in_class < np.repeat(np.minimum(quotas, counts - 1), counts)
+        self.n_splits = self.n_trainings = self.n_iterations = 0
+
+    @cached_property
+    def rows(self) -> Rows:
+        return self._take(np.ones(len(self.codes), bool))
+
+    def _take(self, chosen: np.ndarray) -> Rows:
+        inputs, targets = self._inputs.compress(chosen, axis=0), self._targets.compress(chosen, axis=0)
+        return Rows(in_blocks(inputs), in_blocks(targets), len(inputs))
+
+    def split(self, random: np.random.Generator) -> Split:
+        """Stratified. Every class keeps a row to train on."""
+        self.n_splits += 1
+        held_out = np.empty(len(self.codes), bool)
+        held_out[np.argsort(self.codes + random.random(len(self.codes)))] = self._held_by_rank
+        return Split(self._take(~held_out), self._take(held_out), held_out)
+
+    def train(self, shape: Shape, weights: np.ndarray, split: Split) -> Trained:
+        weights, n_blocks = weights.astype(np.float32), len(split.effective.inputs)
+        room = shape.room(2 * n_blocks + 1)
+        problem = Problem(
+            shape.layers, split.effective, split.validation, room[:n_blocks], room[n_blocks:-1], room[-1:]
+        )
+        vectors = np.empty((N_VECTORS, len(weights)), np.float32)
+        loss, validation_loss, iterations = descend(problem, weights, vectors, self.max_iter, self.patience)
+        self.n_trainings += 1
+        self.n_iterations += iterations
+        return Trained(Network(shape, weights), split.held_out, loss, validation_loss)
+
+    def faults(self, network: Network) -> tuple[int, float]:
+        """The misclassified rows and the mean squared error, over all rows. The lesser pair is the better network."""
+        return assess(network.weights, network.shape.layers, self.rows, network.shape.room(), self.rows.size)
+
+    def shapes(self, hidden_sizes: Sequence[int] | None) -> list[Shape]:
+        """With no sizes given, each layer is within 2 units of the geometric mean of the inputs and classes."""
+        middle = round(np.sqrt(self.n_inputs * self.n_classes))
+        choices = [hidden_sizes] if hidden_sizes else product(range(max(2, middle - 2), middle + 3), repeat=2)
+        return [Shape((self.n_inputs, *map(int, sizes), self.n_classes)) for sizes in choices]
+
+    def candidates(
+        self, shapes: list[Shape], n_experiments: int, n_starts: int, random: np.random.Generator
+    ) -> Iterator[Trained]:
+        """Each experiment has a split of its own."""
+        for _ in range(n_experiments):
+            split = self.split(random)
+            for shape, _ in product(shapes, range(n_starts)):
+                yield self.train(shape, shape.random_weights(random), split)
+
+
+def search_rank(trained: Trained) -> tuple[bool, float, int]:
+    """The search keeps the least: by training error unless overfitted, else by validation error, then by size."""
+    overfitted = trained.validation_loss > OVERFIT_RATIO * trained.loss
+    return overfitted, trained.validation_loss if overfitted else trained.loss, len(trained.network.weights)
