@@ -1,0 +1,1 @@
+"""Editors, which remove the training rows that mislead a nearest-neighbour rule."""

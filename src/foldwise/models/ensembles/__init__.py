@@ -1,0 +1,1 @@
+"""Ensembles over any base classifier: those built by editing, and their rivals."""

@@ -1,0 +1,61 @@
+"""The core of every ensemble: its base classifier, encoding, seeds, workers and sum rule."""
+
+from collections.abc import Callable, Iterable
+from numbers import Integral
+from typing import Any
+
+import numpy as np
+from sklearn.utils._param_validation import HasMethods, Interval
+
+from foldwise.models.base import Classifier, Labels, generator_from
+from foldwise.models.encoding import NumericEncoder
+from foldwise.models.ensembles.committee import Committee, Member, in_order
+from foldwise.models.ensembles.learners import Learner, learner_for
+from foldwise.models.table import Table
+from foldwise.models.trees.c45 import C45Classifier
+
+COUNT = Interval(Integral, 1, None, closed="left")
+
+
+class Ensemble(Classifier):
+    """Subclasses write `_grow`. Its members are fitted and queried on `_encoded` tables."""
+
+    _parameter_constraints: dict[str, Any] = {
+        "estimator": [HasMethods(["fit", "predict", "get_params"]), None],
+        "n_jobs": [Integral, None],
+        "random_state": ["random_state"],
+    }
+    _projects = False
+    estimator: Any
+    n_jobs: int | None
+    random_state: Any
+
+    def _default_estimator(self) -> Any:
+        return C45Classifier()
+
+    def _grow(self, table: Table, labels: Labels, learner: Learner, random: np.random.Generator) -> list[Member]:
+        raise NotImplementedError
+
+    def _fit(self, table: Table, labels: Labels) -> None:
+        learner = learner_for(self._default_estimator() if self.estimator is None else self.estimator)
+        self._encoder = NumericEncoder(table, "min_max") if self._projects or not learner.reads_tables else None
+        self.members_ = self._grow(table, labels, learner, generator_from(self.random_state))
+        self.size_ = Committee(self.members_).size
+
+    def _probabilities(self, table: Table) -> np.ndarray:
+        return Committee(self.members_).probabilities(self._encoded(table), self.n_jobs)
+
+    def _encoded(self, table: Table) -> Table:
+        return self._encoder(table) if self._encoder else table
+
+    def _each(
+        self, fit: Callable[[Any, int], Member], items: Iterable[Any], learner: Learner, random: np.random.Generator
+    ) -> list[Member]:
+        """`fit(item, seed)` for each item, on `n_jobs` workers."""
+        listed = list(items)
+        jobs = zip(listed, random.integers(2**31, size=len(listed)).tolist(), strict=True)
+        return list(in_order(lambda job: fit(*job), jobs, self.n_jobs, learner.workers))
+
+
+def seed_from(random: np.random.Generator) -> int:
+    return int(random.integers(2**31))
