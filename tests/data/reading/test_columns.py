@@ -96,6 +96,7 @@ def test_levels(cells, options, levels):
         ({"x": [*NOISE, "1e999"]}, {}, r"line 42: '1e999' in column 'x' is infinite"),
         ({"x": ["p", "r"]}, {"types": {"x": ["p", "q"]}}, r"line 3: 'r' .* not among its declared levels"),
         ({"x": NOISE, "y": NOISE}, {}, "continuous"),
+        ({"x": NOISE * 2, "y": [*range(30), *[7] * 50]}, {}, "continuous"),
         ({"x": NOISE[:6], "y": NOISE[:6]}, {}, "continuous"),
         ({"x": [1, 2], "y": ["a", "a"]}, {}, "only the class 'a'"),
         ({"x": [1, 2], "y": ["?", ""]}, {}, "no labels"),
@@ -118,6 +119,11 @@ def test_numbered_classes():
     data = read({"x": NOISE[:5], "y": ["10", "2.0", "NA", "2", "10.0"]}, positive="2.0")
     assert (data.y.tolist(), list(data.y.cat.categories), data.positive) == (["10", "2", "2", "10"], ["2", "10"], "2")
     assert data.X["x"].tolist() == [NOISE[row] for row in (0, 1, 3, 4)]
+
+
+def test_a_hundred_numbered_classes_are_not_continuous():
+    data = read({"x": NOISE * 10, "y": [f"{label:.18e}" for label in range(100)] * 4})
+    assert list(data.y.cat.categories) == [str(label) for label in range(100)]
 
 
 def test_names_are_found_in_any_case_and_repeats_are_kept():

@@ -70,7 +70,7 @@ def _dialect(lines: list[str], separator: str | None) -> Dialect:
     kept = max(3, SAMPLE_CHARACTERS // max(map(len, lines), default=1))
     sample = "".join(re.sub(" +", " ", line.strip(" \n")) + "\n" for line in lines[-kept:] if line.strip())
     found = clevercsv.Detector().detect(sample.replace("\0", ""), delimiters=list(separator or SEPARATORS))
-    separator = separator or (found and found.delimiter)
+    separator = separator or (found.delimiter if found else None)
     if not separator:
         raise Unreadable(
             "no separator divides the lines into columns. A table needs a feature and a target; "

@@ -93,7 +93,6 @@ def find_layout(head: list[Row], options: ReadOptions, expect_header: bool, row_
     used = {position for row in later for position, cell in enumerate(row.cells) if cell}
     common = Counter(len(row.cells) for row in later).most_common(1)[0][0]
     numeric = {position for position in used if _holds_numbers(later, position)}
-
     full = min(len(used), common)
 
     def heads_columns(row: Row) -> bool:
@@ -118,7 +117,8 @@ def find_layout(head: list[Row], options: ReadOptions, expect_header: bool, row_
 
     start = next((at for at in range(len(rows) - 1) if not is_title(rows[at], rows[at + 1 : at + 12])), 0)
     top, below = rows[start], rows[start + 1 :]
-    if row_names and len(top.cells) == common - 1 in used and len({row.cells[0] for row in below}) == len(below):
+    lacks_a_name = len(top.cells) == common - 1 and common - 1 in used
+    if row_names and lacks_a_name and len({row.cells[0] for row in below}) == len(below):
         top = Row(top.line, ["", *top.cells])
     # Separators may trail the header alone, or the rows alone.
     width = max(position for row in (top, *later) for position, cell in enumerate(row.cells[:common]) if cell) + 1

@@ -1,10 +1,12 @@
 """Check that the target is fit for classification."""
 
+import re
+
+import numpy as np
 import pandas as pd
-import pyarrow as pa
 import pyarrow.compute as pc
 
-from foldwise.data.reading.levels import Names
+from foldwise.data.reading.levels import Names, loose
 from foldwise.data.reading.numbers import spells_number
 from foldwise.data.reading.raw import RawColumn, Unreadable, listed
 from foldwise.study.limits import MAX_CLASSES
@@ -15,13 +17,18 @@ FEW_CLASSES = 20
 
 def refuse_continuous(target: RawColumn) -> None:
     """Refuse measurements and identifiers, unless the column is declared nominal, and too many classes in any case."""
-    distinct: pa.Array = pc.unique(target.text).drop_null()
-    count, rows = len(distinct), len(target.cells) - target.cells.null_count
+    tally = pc.value_counts(target.text.drop_null())
+    count = len(tally)
+    rows = len(target.cells) - target.cells.null_count
     advice = "Name the column of classes as `target`"
     if target.declared in (None, "numeric"):
-        fractions = pc.and_(spells_number(distinct), pc.match_substring_regex(distinct, "[.,][0-9]*[1-9]"))
-        many, scattered = count > FEW_CLASSES, 2 * count > rows
-        if (many and scattered) or ((many or scattered) and count > 2 and pc.any(fractions).as_py()):
+        distinct = tally.field("values")
+        numbers = np.asarray(spells_number(distinct))
+        fractions = any(_is_fraction(cell) for cell in distinct.filter(numbers)[: MAX_CLASSES + 1].to_pylist())
+        mostly_single = 2 * (tally.field("counts").to_numpy()[numbers] == 1).sum() > count
+        scattered = 2 * count > rows
+        measured = fractions or scattered or mostly_single or target.declared == "numeric"
+        if (count > FEW_CLASSES and measured) or (count > 2 and scattered and fractions):
             raise Unreadable(
                 f"the target {target.name!r} has {count:,} different values in {rows:,} rows, so it is continuous "
                 f"or an identifier. {advice}; if these are classes, give its type as nominal under `types`."
@@ -30,6 +37,10 @@ def refuse_continuous(target: RawColumn) -> None:
         raise Unreadable(
             f"the target {target.name!r} has {count:,} classes, past the limit of {MAX_CLASSES:,}. {advice}."
         )
+
+
+def _is_fraction(number: str) -> bool:
+    return bool(re.search(r"[.,][0-9]*[1-9]", loose(number)))
 
 
 def occurring_classes(y: pd.Series) -> list[str]:
