@@ -40,7 +40,7 @@ class Pair(NamedTuple):
 
 
 class Effect(NamedTuple):
-    """One model's score minus another's with its interval, and the chances that the first is better, the same, worse."""
+    """One model's score minus another's, its interval, and the chances that the first is better, as good or worse."""
 
     difference: float
     low: float

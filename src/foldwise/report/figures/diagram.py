@@ -1,0 +1,140 @@
+"""The critical-difference diagram. Its bars come from the tests; nothing here decides what differs."""
+
+from collections.abc import Sequence
+from math import ceil
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.collections import LineCollection
+from matplotlib.figure import Figure
+from matplotlib.ticker import MaxNLocator
+
+from foldwise.report.figures.canvas import FAINT, GREY, INK, LINE, PAD, sheet, tallest, widest, wrapped
+
+MOST_TWO_SIDED = 12
+WIDEST_TWO_SIDED = 1.6
+AXIS = 2.4
+ROW = 0.19
+BAR_GAP = 0.08
+Point = tuple[float, float]
+
+
+def diagram(
+    models: list[str],
+    values: list[float | None],
+    bars: list[list[int]],
+    title: str,
+    axis: str,
+    are_ranks: bool,
+    control: str | None,
+    critical_difference: float | None,
+) -> Figure:
+    """The usual two-sided form for a few short names; otherwise a row per model, where bars are easier to follow."""
+    labels = [
+        f"{model} ({'failed' if value is None else format(value, '.2f' if are_ranks else '.4g')})"
+        for model, value in zip(models, values, strict=True)
+    ]
+    bold = [model == control for model in models]
+    if critical_difference:
+        title += f"; critical difference {critical_difference:.2f}"
+    if are_ranks and len(models) <= MOST_TWO_SIDED and widest(labels, True) <= WIDEST_TWO_SIDED:
+        return _two_sided(labels, bold, np.array(values, float), bars, title, critical_difference)
+    return _in_rows(labels, bold, np.array(values, float), bars, title, axis, are_ranks)
+
+
+def _strokes(axes: Axes, paths: Sequence[Sequence[Point]], width: float, colour: str = INK, gid: str = "") -> None:
+    axes.add_collection(
+        LineCollection(paths, linewidths=width, colors=colour, capstyle="round", gid=gid), autolim=False
+    )
+
+
+def _label(axes: Axes, x: float, y: float, text: str, align: str = "center", bold: bool = False) -> None:
+    axes.text(x, y, text, ha=align, va="center", weight="bold" if bold else "normal")
+
+
+def _lanes(spans: Sequence[Point], clearance: float) -> list[int]:
+    """The first lane in which each span touches no earlier one."""
+    ends: dict[int, float] = {}
+    lanes = []
+    for start, end in spans:
+        lanes.append(next((lane for lane, last in ends.items() if last + clearance < start), len(ends)))
+        ends[lanes[-1]] = end
+    return lanes
+
+
+def _two_sided(
+    labels: list[str], bold: list[bool], ranks: np.ndarray, bars: list[list[int]], title: str, critical: float | None
+) -> Figure:
+    k, half = len(labels), ceil(len(labels) / 2)
+    left = widest(labels[:half], any(bold[:half])) + 2.5 * PAD
+    width = left + AXIS + widest(labels[half:], any(bold[half:])) + 2.5 * PAD
+    step = AXIS / (k - 1)
+    xs = left + (ranks - 1) * step
+    spans = [(xs[first] - 0.03, xs[last] + 0.03) for first, last in bars]
+    lanes = _lanes(spans, 0.06)
+    title = wrapped(f"Average rank. {title}", width - 2 * PAD)
+    ruler = critical if critical and critical <= k - 1 else None
+    top = PAD + tallest([title]) + (0.5 if ruler else 0.3)
+    first_row = top + BAR_GAP * (max(lanes, default=-1) + 1) + 0.18
+    figure, axes = sheet(width, first_row + (half - 0.5) * ROW + PAD)
+    axes.text(width / 2, PAD, title, ha="center", va="top", color=GREY)
+    ticks = left + step * np.arange(k)
+    _strokes(axes, [[(left, top), (left + AXIS, top)], *([(x, top), (x, top - 0.05)] for x in ticks)], 0.9)
+    for rank, x in enumerate(ticks, 1):
+        _label(axes, x, top - 0.14, str(rank))
+    if ruler:
+        y, end = top - 0.33, left + ruler * step
+        _strokes(axes, [[(left, y), (end, y)], *([(x, y - 0.03), (x, y + 0.03)] for x in (left, end))], 0.9)
+        _label(axes, left - 0.06, y, "CD", "right")
+    elbows = []
+    for index, x in enumerate(xs):
+        side = -1 if index < half else 1
+        y = first_row + ROW * (index if side < 0 else k - 1 - index)
+        edge = left + AXIS / 2 + side * (AXIS / 2 + PAD)
+        elbows.append([(x, top), (x, y), (edge, y)])
+        _label(axes, edge + side * 0.05, y, labels[index], "right" if side < 0 else "left", bold[index])
+    _strokes(axes, elbows, 0.7, GREY)
+    ys = [top + 0.11 + BAR_GAP * lane for lane in lanes]
+    _strokes(axes, [[(start, y), (end, y)] for (start, end), y in zip(spans, ys, strict=True)], 2.8, gid="bars")
+    return figure
+
+
+def _in_rows(
+    labels: list[str],
+    bold: list[bool],
+    values: np.ndarray,
+    bars: list[list[int]],
+    title: str,
+    axis: str,
+    are_ranks: bool,
+) -> Figure:
+    known = values[~np.isnan(values)].tolist() or [0.0]
+    low, high = (1, len(labels)) if are_ranks else (min(known), max(known))
+    ticks = MaxNLocator(4, integer=are_ranks, steps=[1, 2, 5, 10]).tick_values(
+        *((low, high) if low < high else (low - 1, high + 1))
+    )
+    if are_ranks:
+        ticks = np.array([1, *(tick for tick in ticks if 0.1 < (tick - 1) / (high - 1) < 0.9), high])
+    left = widest(labels, any(bold)) + 2.5 * PAD
+    lanes = _lanes([(first, last) for first, last in bars], 0)
+    width = left + AXIS + 2.5 * PAD + BAR_GAP * (max(lanes, default=0) + 1) + PAD
+    title = wrapped(title, width - 2 * PAD)
+    top = PAD + tallest([title]) + 2 * LINE + 2 * PAD
+    ys = top + ROW * (np.arange(len(labels)) + 0.75)
+    figure, axes = sheet(width, ys[-1] + ROW / 2 + PAD)
+    axes.text(width / 2, PAD, title, ha="center", va="top", color=GREY)
+    xs, tick_xs = (left + AXIS * (each - ticks[0]) / (ticks[-1] - ticks[0]) for each in (values, ticks))
+    _label(axes, left + AXIS / 2, top - 0.12 - LINE, axis)
+    for tick, x in zip(ticks, tick_xs, strict=True):
+        _label(axes, x, top - 0.1, f"{tick:g}")
+    _strokes(
+        axes, [[(left - PAD, y), (width - PAD, y)] for y in ys] + [[(x, top), (x, ys[-1])] for x in tick_xs], 0.6, FAINT
+    )
+    _strokes(axes, [[(left, top), (left + AXIS, top)]], 0.9)
+    for label, strong, y in zip(labels, bold, ys, strict=True):
+        _label(axes, left - 1.5 * PAD, y, label, "right", strong)
+    axes.plot(xs, ys, "o", color=INK, scalex=False, scaley=False)
+    bar_xs = [left + AXIS + 2.5 * PAD + BAR_GAP * lane for lane in lanes]
+    paths = [[(x, ys[first] - 0.03), (x, ys[last] + 0.03)] for x, (first, last) in zip(bar_xs, bars, strict=True)]
+    _strokes(axes, paths, 2.8, gid="bars")
+    return figure

@@ -1,0 +1,122 @@
+"""Tables as LaTeX that needs only booktabs, split into parts that fit a page."""
+
+import re
+import unicodedata
+from functools import cache
+
+from foldwise.report.document import Cell, Table
+
+SYMBOLS = {
+    **{letter: "\\" + letter for letter in "&%$#_{}"},
+    # Braced, so that a row's first letter is not read as an option of the line break before it.
+    **{letter: f"{{{letter}}}" for letter in "[]*"},
+    **{letter: f"${letter}$" for letter in "<>|"},
+    "\\": r"\textbackslash{}",
+    "~": r"\textasciitilde{}",
+    "^": r"\textasciicircum{}",
+    "`": r"\textasciigrave{}",
+    '"': r"\texttt{\char34}",
+    "±": r"$\pm$",
+    "†": r"$^\dagger$",
+    "²": r"$^2$",
+    "≤": r"$\le$",
+    "≥": r"$\ge$",
+    "µ": r"$\mu$",
+    "\N{MULTIPLICATION SIGN}": r"$\times$",
+    "\N{ZERO WIDTH NON-JOINER}": "{}",
+    "\N{EN DASH}": "--",
+    "\N{EM DASH}": "---",
+    "\N{RIGHT SINGLE QUOTATION MARK}": "'",
+    **{letter: f"\\{name}{{}}" for letter, name in zip("ßøØłŁæÆœŒ", ["ss", "o", "O", "l", "L", "ae", "AE", "oe", "OE"], strict=True)},
+}
+ACCENTS = dict(
+    zip("\u0300\u0301\u0302\u0303\u0304\u0306\u0307\u0308\u030a\u030b\u030c\u0327", "`'^~=u.\"rHvc", strict=True)
+)
+LINE_LETTERS = 78
+"""About as many as fit across an article's text at footnote size."""
+PAGE_LINES = 42
+LONGEST_UNWRAPPED = 26
+EM_PER_LETTER = 0.5
+
+
+@cache
+def _letter(letter: str) -> str:
+    if letter in SYMBOLS:
+        return SYMBOLS[letter]
+    if letter.isascii():
+        return letter if letter.isprintable() else " "
+    base, *marks = unicodedata.normalize("NFD", letter)
+    if base.isascii() and len(marks) == 1 and marks[0] in ACCENTS:
+        return f"\\{ACCENTS[marks[0]]}{{{base}}}"
+    greek = re.fullmatch(r"GREEK SMALL LETTER (?!OMICRON)(\w+)", unicodedata.name(letter, ""))
+    if greek and "\N{GREEK SMALL LETTER ALPHA}" <= letter <= "\N{GREEK SMALL LETTER OMEGA}":
+        return f"$\\{greek[1].lower().replace('lamda', 'lambda')}$"
+    # XeLaTeX and LuaLaTeX set the letter itself; pdfLaTeX would stop at it.
+    return f"{{\\ifdefined\\Umathchar {letter}\\else U+{ord(letter):04X}\\fi}}"
+
+
+def escape(text: str) -> str:
+    unligatured = re.sub(r"-(?=-)", "-\N{ZERO WIDTH NON-JOINER}", " ".join(text.split()))
+    return "".join(map(_letter, unligatured))
+
+
+def _cell(cell: Cell, wraps: bool) -> str:
+    text = escape(cell.text)
+    if cell.value is not None and text.startswith("-"):
+        text = "$-$" + text[1:]
+    if wraps:
+        text = r"\raggedright " + re.sub(r"(?<=\w)(\.|\\_|/)(?=\w)", r"\1\\allowbreak{}", text) + r"\strut"
+    return f"\\textbf{{{text}}}" if cell.bold and not wraps else text
+
+
+def _column_blocks(widths: list[int]) -> list[list[int]]:
+    """The first column is repeated in each block."""
+    blocks = [[0]]
+    for column in range(1, len(widths)):
+        if len(blocks[-1]) > 1 and sum(widths[index] + 2 for index in [*blocks[-1], column]) > LINE_LETTERS:
+            blocks.append([0])
+        blocks[-1].append(column)
+    return blocks
+
+
+def _row_blocks(table: Table, widths: list[int]) -> list[list[int]]:
+    blocks: list[list[int]] = [[]]
+    used = 0
+    for index, row in enumerate(table.rows):
+        lines = max(1, *(-(-len(cell.text) // width) for cell, width in zip(row, widths, strict=True)))
+        if blocks[-1] and used + lines > PAGE_LINES:
+            blocks.append([])
+            used = 0
+        blocks[-1].append(index)
+        used += lines
+    return blocks
+
+
+def to_latex(table: Table) -> str:
+    header = [Cell(name) for name in table.columns]
+    longest = [max(1, *(len(cell.text) for cell in column)) for column in zip(header, *table.rows, strict=True)]
+    widths = [min(length, LONGEST_UNWRAPPED) for length in longest]
+    wraps = [length > LONGEST_UNWRAPPED and not table.is_numeric(index) for index, length in enumerate(longest)]
+
+    def line(row: list[Cell], columns: list[int]) -> str:
+        return " & ".join(_cell(row[index], wraps[index]) for index in columns) + r" \tabularnewline"
+
+    def alignment(index: int) -> str:
+        return f"p{{{widths[index] * EM_PER_LETTER:g}em}}" if wraps[index] else "r" if table.is_numeric(index) else "l"
+
+    parts: list[str] = []
+    shown = [width if wrap else length for width, wrap, length in zip(widths, wraps, longest, strict=True)]
+    for columns in _column_blocks(shown):
+        for rows in _row_blocks(table, shown):
+            footer = len(table.rows) - table.footer
+            body = [(r"\midrule " if index == footer else "") + line(table.rows[index], columns) for index in rows]
+            caption = (
+                r"\caption{Continued.}" if parts else f"\\caption{{{escape(table.caption)}}}\\label{{tab:{table.name}}}"
+            )
+            opening = [r"\begin{table}[htbp]", r"\centering\footnotesize\setlength{\tabcolsep}{4pt}", caption]
+            tabular = [f"\\begin{{tabular}}{{{''.join(map(alignment, columns))}}}", r"\toprule", line(header, columns)]
+            parts.append(
+                "\n".join([*opening, *tabular, r"\midrule", *body, r"\bottomrule", r"\end{tabular}", r"\end{table}"])
+            )
+    # LaTeX holds only so many floats at a time.
+    return "% Needs \\usepackage{booktabs}\n" + ("\n\\clearpage\n" if len(parts) > 8 else "\n").join(parts) + "\n"

@@ -1,0 +1,88 @@
+"""`foldwise rank`: the statistics alone, on scores from anywhere."""
+
+import re
+import warnings
+from collections import defaultdict
+from pathlib import Path
+
+from foldwise.errors import FoldwiseError
+from foldwise.report import verdict_views as views
+from foldwise.report.document import Cell, Table
+from foldwise.report.export import printable, save_tables, to_text
+from foldwise.report.score_file import key_of, read_scores
+from foldwise.report.verdict_text import Reading
+from foldwise.report.wording import capital, counted, listed
+from foldwise.stats.comparison import compare
+from foldwise.study.datasets import catalog
+from foldwise.study.metrics import METRICS, Metric
+
+LOWER_IS_BETTER = r"(^|_)(error|err|(log)?loss|brier|r?mse|mae|(run)?time|seconds|rank)s?(_|$)"
+
+
+def rank_file(
+    path: Path,
+    control: str | None = None,
+    higher_is_better: bool | None = None,
+    metric: str | None = None,
+    alpha: float = 0.05,
+    rope: float | None = None,
+    output: Path | None = None,
+) -> str:
+    """The ranking, the tests and the finding as text. With `output`, the figures and tables are written there too."""
+    file = read_scores(Path(path), metric)
+    name = file.metric if file.metric and key_of(file.metric) != "value" else "score"
+    known = METRICS.get(key_of(name), Metric(name, not re.search(LOWER_IS_BETTER, key_of(name))))
+    higher = known.higher_is_better if higher_is_better is None else higher_is_better
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Missing scores")  # the notes say so
+        tests = compare(file.scores, control, higher, alpha=alpha, rope=rope)
+    # The scores stay in the file's own units.
+    shown = known._replace(higher_is_better=higher, is_rate=False)
+    reading = Reading(tests, shown, f"over {counted(len(tests.scores), 'data set')}")
+    found = [views.ranking_table(reading), *views.test_tables(reading)]
+    notes = [*reading.warnings, *_variants(list(tests.scores.index)), *file.notices]
+    blocks = [
+        f"{capital(shown.label)}: {'higher' if higher else 'lower'} is better.",
+        *(f"{table.caption}\n{to_text(table)}" for table in found if not table.folded),
+        "\n".join([*reading.findings, *(f"Note: {note}" for note in notes)]),
+    ]
+    if output is not None:
+        _save(Path(output), reading, [*found, _score_table(reading)])
+        blocks.append(f"Figures and tables: {output}")
+    return printable("\n\n".join(blocks))
+
+
+def _variants(datasets: list[str]) -> list[str]:
+    by_source = defaultdict(list)
+    for name in datasets:
+        by_source[catalog().get(name, {}).get("tags", {}).get("source", name)].append(name)
+    return [
+        f"In the catalog, {listed(names)} are variants of one table; if so here, the p-values are too small."
+        for names in by_source.values()
+        if len(names) > 1
+    ]
+
+
+def _score_table(reading: Reading) -> Table:
+    tests = reading.tests
+    rows = [
+        [
+            Cell(str(name)),
+            *(cell if cell.text else Cell("missing") for cell in views.best_marked(scores, reading.metric)),
+        ]
+        for name, *scores in tests.scores[tests.order].itertuples()
+    ]
+    rows.append(views.rank_row("Average rank", tests.average_ranks, tests.order))
+    return Table(
+        "score-table", f"{capital(reading.metric.label)}; the best in bold.", ["Data set", *tests.order], rows, 1
+    )
+
+
+def _save(output: Path, reading: Reading, found: list[Table]) -> None:
+    from foldwise.report.plots import save_figures
+
+    try:
+        save_tables(output / "tables", found)
+        save_figures(output / "figures", views.figures(reading))
+    except OSError as error:
+        raise FoldwiseError(f"Cannot write to {output}: {error.strerror}.") from None

@@ -1,0 +1,118 @@
+"""Sentences computed from the tests of one comparison, no stronger than those allow."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+from foldwise.report.wording import agreeing, amount, counted, listed, p_text, rope_text
+from foldwise.stats.comparison import Comparison
+from foldwise.stats.verdicts import Effect, Pair, Verdicts
+from foldwise.study.metrics import Metric
+
+NOT_EQUIVALENCE = "A difference that is not significant does not show that the models are equivalent."
+
+
+@dataclass(frozen=True)
+class Reading:
+    """A comparison from the side of its subject: the control, or else the model that ranks first."""
+
+    tests: Verdicts
+    metric: Metric
+    where: str
+    """Such as "over 21 data sets"."""
+
+    @property
+    def subject(self) -> str:
+        return self.tests.order[0] if self.tests.control is None else self.tests.control
+
+    @cached_property
+    def rivals(self) -> list[tuple[Pair, Effect]]:
+        return [(pair, self.tests.effect(*pair[:2])) for pair in self.tests.against(self.subject)]
+
+    @property
+    def lead(self) -> str:
+        tests, leaders = self.tests, self.tests.leaders
+        mean = tests.scores[leaders[0]].mean(skipna=False)
+        score = "a failed fit" if tests.scores[leaders[0]].hasnans else amount(mean, self.metric)
+        if len(tests.order) == 1:
+            return f"The mean {self.metric.label} of {leaders[0]} {self.where}: {score}."
+        if isinstance(tests, Comparison) and len(tests.scores) > 1:
+            rank = f"{tests.average_ranks.min():.2f} of {len(tests.order)}"
+            return f"{agreeing(leaders, 'has', 'share')} the best average rank ({rank}) by {self.metric.label} {self.where}."
+        return f"{agreeing(leaders, 'has', 'share')} the best mean {self.metric.label} ({score}) {self.where}."
+
+    @property
+    def omnibus(self) -> str:
+        tests = self.tests
+        if not (isinstance(tests, Comparison) and tests.has_omnibus and len(tests.scores) > 1):
+            return ""
+        outcome = "finds that the models differ" if tests.omnibus_rejects else "finds no significant difference"
+        return f"Friedman's test {outcome} ({p_text(tests.friedman.pvalue)}, alpha {tests.alpha:g})."
+
+    @property
+    def standing(self) -> str:
+        """The subject against the others."""
+        pairs = self.tests.against(self.subject)
+        if not self.tests.can_reject or not self.tests.omnibus_rejects:
+            return ""
+        phrases = {
+            "better": "significantly better than",
+            "worse": "significantly worse than",
+            "not significant": "not significantly different from",
+        }
+        groups = {phrase: [pair.other for pair in pairs if pair.verdict == key] for key, phrase in phrases.items()}
+        clauses = [f"{phrase} {listed(names)}" for phrase, names in groups.items() if names]
+        return f"{self.subject} is {'; '.join(clauses)} ({self.tests.test_name}, alpha {self.tests.alpha:g})."
+
+    @property
+    def equivalence(self) -> str:
+        tests = self.tests
+        if not tests.can_reject:
+            return ""
+        same = [pair.other for pair, effect in self.rivals if effect.equivalent >= 1 - tests.alpha]
+        if same:
+            return (
+                f"{self.subject} is within {rope_text(tests.rope, self.metric)} of {listed(same)} with a probability "
+                f"of {100 * (1 - tests.alpha):g}% or more, so equivalent in practice."
+            )
+        return "" if all(pair.significant for pair, _ in self.rivals) else NOT_EQUIVALENCE
+
+    @property
+    def findings(self) -> list[str]:
+        tests, overall = self.tests, ""
+        if tests.control is None and len(tests.order) > 2 and self.standing:
+            overall = f"Significant pairs: {sum(pair.significant for pair in tests.pairs)} of {len(tests.pairs)}."
+        return [text for text in (self.lead, self.omnibus, self.standing, overall, self.equivalence) if text]
+
+    @property
+    def summary(self) -> str:
+        untested = "No test could be significant." if len(self.tests.order) > 1 and not self.tests.can_reject else ""
+        return f"{self.lead} {self.standing or untested or self.omnibus}".strip()
+
+    @property
+    def warnings(self) -> list[str]:
+        tests, found = self.tests, []
+        if len(tests.order) > 1 and not tests.can_reject:
+            found.append(f"{why_powerless(tests)} The order is a description, not a finding.")
+        if failed := [model for model in tests.order if tests.scores[model].hasnans]:
+            rule = "takes the worst rank on that data set and loses it to every model with a score"
+            if not isinstance(tests, Comparison):
+                rule = "comes last and is not tested"
+            found.append(f"{agreeing(failed, 'lacks', 'lack')} some scores. A model that failed {rule}.")
+        if not tests.omnibus_rejects and (held := [pair for pair in tests.family if pair.adjusted <= tests.alpha]):
+            couples = listed(f"{pair.model} against {pair.other}" for pair in held)
+            found.append(f"The adjusted p of {couples} is below alpha, but counts only if Friedman's test rejects.")
+        if isinstance(tests, Comparison) and tests.on_ranks and tests.has_omnibus:
+            found.append(f"The verdict of {tests.test_name} on a pair depends on which other models take part.")
+        return found
+
+
+def why_powerless(tests: Verdicts, comparisons: int | None = None) -> str:
+    if isinstance(tests, Comparison):
+        return (
+            f"With {counted(len(tests.scores), 'independent data set')} and "
+            f"{counted(comparisons or tests.family_size, 'comparison')}, no outcome could be significant at alpha "
+            f"{tests.alpha:g}."
+        )
+    if len(tests.scores) == 1:
+        return "One split gives no measure of chance variation, so there is no test; add repeats or folds."
+    return "Fewer than two models have scores, so there is no test."

@@ -1,0 +1,69 @@
+"""A folder of aggregated scores, drawn at random around given means, for testing the report without any fitting."""
+
+import json
+from itertools import product
+
+import numpy as np
+import pandas as pd
+
+from foldwise import tables
+from foldwise.study.schema import Study
+
+TRIAL = ["dataset", "condition", "model"]
+
+
+def write_scores(
+    folder, study, mean, *, noise=0.01, fails=lambda *_: False, classes=("no", "yes"), facts=None, **context
+):
+    """`mean(dataset, condition, model)` takes specs. `fails(dataset, model, repeat, fold)` takes names and numbers."""
+    datasets = [{"name": entry} if isinstance(entry, str) else entry for entry in study["datasets"]]
+    models = [{"estimator": "a.B", **({"name": e} if isinstance(e, str) else e)} for e in study["models"]]
+    defaults = {"name": "made-up", "metrics": ["accuracy"], "protocol": {"folds": 5}}
+    study = Study.model_validate(defaults | study | {"datasets": datasets, "models": models})
+    generator, protocol = np.random.default_rng(0), study.protocol
+    ran = [dataset for dataset in study.datasets if dataset.name not in context.get("left_out", {})]
+    rows = {name: [] for name in ("scores", "timings", "summary", "confusion", "roc")}
+    for dataset in ran:
+        for condition, model in product(study.conditions(dataset.name), study.models_on(dataset.name)):
+            trial, centre = (dataset.name, condition.name, model.name), mean(dataset, condition, model)
+            splits = list(product(range(protocol.repeats * model.runs), range(protocol.folds_per_repeat)))
+            good = [split for split in splits if not fails(dataset.name, model.name, *split)]
+            seconds = 0.001 * 1.4 ** study.models.index(model)
+            for split in splits:
+                outcome = (
+                    ("ok", seconds, seconds / 9, 7.0, "", "")
+                    if split in good
+                    else ("error", *[np.nan] * 3, "", f"ValueError: {model.name}")
+                )
+                rows["timings"].append((*trial, *split, *outcome))
+            measured = {"fit_s": seconds, "predict_s": seconds / 9, "size": 7.0}
+            for metric in [*study.metrics, *measured]:
+                values = np.full(len(good), measured.get(metric, 1 - centre if metric == "log_loss" else centre))
+                if metric not in measured:
+                    values = values + generator.normal(0, noise, len(good))
+                    rows["scores"] += [
+                        (*trial, *split, "test", metric, v) for split, v in zip(good, values, strict=True)
+                    ]
+                spread = values.mean() if good else np.nan, values.std(ddof=1) if len(good) > 1 else np.nan
+                rows["summary"].append((*trial, "test", metric, *spread, len(good), len(splits) - len(good)))
+            rows["confusion"] += [(*trial, a, b, 40 if a == b else 10) for a, b in product(classes, classes)]
+            rows["roc"] += [(*trial, x, x ** max(0.01, 1 / centre - 1)) for x in np.linspace(0, 1, 11)]
+    for schema in (tables.SCORES, tables.TIMINGS, tables.SUMMARY, tables.CONFUSION, tables.ROC):
+        kinds = {name: str if column.dtype is None else str(column.dtype) for name, column in schema.columns.items()}
+        tables.write(
+            folder / f"{schema.name}.csv", schema, pd.DataFrame(rows[schema.name], columns=list(kinds)).astype(kinds)
+        )
+    profile = {"rows": 500, "numeric": 4, "nominal": 1, "class_counts": dict.fromkeys(classes, 500 // len(classes))}
+    profile |= {"imbalance_ratio": 1.0, "missing_cells": 0, "incomplete_rows": 0, "notices": [], "warnings": []}
+    about = {"profile": profile, "positive": classes[-1], "split": "stratified 5-fold", "test_to_train": 0.25}
+    usual = {
+        "left_out": {},
+        "descriptions": {},
+        "without_probabilities": [],
+        "published": [],
+        "versions": {"foldwise": "1"},
+    }
+    usual |= {"platform": "Linux", "command": "foldwise run made-up.yaml", "study": study.model_dump(mode="json")}
+    usual["datasets"] = {dataset.name: about | {"facts": facts(dataset) if facts else {}} for dataset in ran}
+    (folder / "study.json").write_text(json.dumps(usual | context))
+    return study
