@@ -3,3 +3,8 @@ epunn:
   estimator: foldwise.models.EPUNNClassifier
   preprocess: none
   cost: 50
+memetic-punn:
+  description: Sparse product-unit network with linear terms; evolution picks its structure and gradients fit its weights.
+  estimator: foldwise.models.MemeticPUNNClassifier
+  preprocess: none
+  cost: 15

@@ -5,8 +5,8 @@ from typing import NamedTuple
 import numpy as np
 
 from foldwise.models.product_units.draws import normal
-from foldwise.models.product_units.forward import Rows, cross_entropy
-from foldwise.models.product_units.lanes import entry, inlined, routine
+from foldwise.models.product_units.forward import Rows, activate, copy_term, cross_entropy
+from foldwise.models.product_units.lanes import entry, inlined, keep_loops_plain, routine
 from foldwise.models.product_units.structure import Genetics, clipped, draw_network, mutate_structure
 
 
@@ -57,6 +57,7 @@ def copy_networks(population: Population, sources: np.ndarray, targets: np.ndarr
 
 @inlined
 def _jiggle(weights: np.ndarray, saved: np.ndarray, deviation: float, stream: np.ndarray) -> None:
+    keep_loops_plain()
     for position in range(len(weights)):
         weight = saved[position] = weights[position]
         weights[position] = clipped(weight + (weight != 0) * deviation * normal(stream))
@@ -64,6 +65,7 @@ def _jiggle(weights: np.ndarray, saved: np.ndarray, deviation: float, stream: np
 
 @inlined
 def _restore(weights: np.ndarray, saved: np.ndarray) -> None:
+    keep_loops_plain()
     for position in range(len(weights)):
         weights[position] = saved[position]
 
@@ -71,30 +73,33 @@ def _restore(weights: np.ndarray, saved: np.ndarray) -> None:
 @routine
 def _mutate_weights(rows: Rows, population: Population, slot: int, step: float, stream: np.ndarray) -> int:
     """Add noise to each hidden node in turn, then to the biases, undoing what does harm. Counts the gains."""
+    keep_loops_plain()
     exponents, coefficients, n_hidden = (
         population.exponents[slot],
         population.coefficients[slot],
         population.n_hidden[slot],
     )
     saved_exponents, saved_coefficients = population.exponents[-1, 0], population.coefficients[-1, :, 0]
-    gains, stale = 0, 0
+    spare_term = rows.terms.shape[1] - 1
+    for node in range(n_hidden):
+        activate(rows, exponents, node, np.int64(0), len(rows.terms))
+    gains = 0
     for node in range(n_hidden + 1):
         is_node = node < n_hidden
         outgoing = coefficients[:, node if is_node else len(exponents)]
         _jiggle(outgoing, saved_coefficients, step, stream)
         if is_node:
             _jiggle(exponents[node], saved_exponents, step / 2, stream)
-        # The first step finds no node computed; a later one needs its own, and the one before if that was undone.
-        fresh = n_hidden if node == 0 else node + is_node
-        loss = np.float32(cross_entropy(rows, exponents, coefficients, stale, fresh - stale))
+            copy_term(rows, node, spare_term)
+        loss = np.float32(cross_entropy(rows, exponents, coefficients, node, np.int64(is_node)))
         gains += loss < population.losses[slot]
         if loss <= population.losses[slot]:
-            population.losses[slot], stale = loss, node + 1
+            population.losses[slot] = loss
         else:
             _restore(outgoing, saved_coefficients)
             if is_node:
                 _restore(exponents[node], saved_exponents)
-            stale = node
+                copy_term(rows, spare_term, node)
     return gains
 
 
@@ -111,5 +116,6 @@ def mutate_all(
         heat = 1 - 1 / (1 + population.losses[slot])
         exponents, coefficients = population.exponents[slot], population.coefficients[slot]
         population.n_hidden[slot] = mutate_structure(genetics, exponents, coefficients, population.n_hidden[slot], heat)
+    for slot in slots[n_elite:]:
         _evaluate(rows, population, slot)
     return steps, gains

@@ -1,4 +1,4 @@
-"""Cheap random numbers for kernels: SplitMix64 (Steele, Lea and Flood, 2014) on a one-element state array."""
+"""Cheap random numbers for kernels: the high bits of Knuth's 64-bit congruential generator, in a one-element array."""
 
 import numpy as np
 from scipy.special import ndtri
@@ -16,11 +16,8 @@ def stream_from(generator: np.random.Generator) -> np.ndarray:
 @inlined
 def _bits(stream: np.ndarray) -> int:
     """31 random bits."""
-    z = stream[0] + np.uint64(0x9E3779B97F4A7C15)
-    stream[0] = z
-    z = (z ^ (z >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
-    z = (z ^ (z >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
-    return np.int64(z >> np.uint64(33))  # type: ignore[return-value]
+    state = stream[0] = stream[0] * np.uint64(6364136223846793005) + np.uint64(1442695040888963407)
+    return np.int64(state >> np.uint64(33))  # type: ignore[return-value]
 
 
 @inlined
@@ -42,4 +39,4 @@ def symmetric(stream: np.ndarray, limit: float) -> float:
 
 @inlined
 def normal(stream: np.ndarray) -> float:
-    return NORMAL_QUANTILES[_bits(stream) & (QUANTILES - 1)]
+    return NORMAL_QUANTILES[below(stream, QUANTILES)]

@@ -10,7 +10,7 @@ from foldwise.models.base import Classifier, Labels, generator_from
 from foldwise.models.encoding import NumericEncoder, Scaler
 from foldwise.models.product_units.draws import stream_from
 from foldwise.models.product_units.evolution import Evolution
-from foldwise.models.product_units.formula import Formula, plot_curves
+from foldwise.models.product_units.formula import Formula, plot_curves, shifted
 from foldwise.models.product_units.forward import Rows, class_totals, distinct_rows
 from foldwise.models.table import Table
 
@@ -102,9 +102,9 @@ class EPUNNClassifier(Classifier):
         for position in self._varying:
             name, least = self._encoder.one_hot.columns[position].name, self._scaler.offset[position]
             width = self._scaler.spread[position] / (high - low)
-            shifted = f"[{name}] {'+' if least < 0 else '-'} {abs(least):.12g}"
-            definitions.append(f"{low:g} + ({shifted}) / {width:.6g}, kept within {low:g} to {high:g}")
-        return self.formula_.text(self.declared_classes_, [f"u{i + 1}" for i in self._varying], definitions)
+            definitions.append(f"{low:g} + {shifted(name, least)} / {width:.6g}, kept within {low:g} to {high:g}")
+        symbols = [f"u{position + 1}" for position in self._varying]
+        return self.formula_.text(self.declared_classes_, symbols, definitions, self.formula_.inputs_used)
 
     def plot_convergence(self, ax: Any = None) -> Any:
         """Plot `loss_curve_`, and return the matplotlib axes."""
@@ -121,7 +121,7 @@ class EPUNNClassifier(Classifier):
         if len(classes) > 1:
             self._evolve(self._inputs(table), classes, codes)
         else:
-            self.formula_ = Formula.of(classes, np.zeros((0, len(self._varying) + 1)), np.zeros((0, 1)))
+            self.formula_ = Formula.constant(classes, len(self._varying), np.ones(1))
             self.loss_, self.loss_curve_, self.evaluations_ = 0.0, np.zeros(1), 0
         self.n_generations_, self.size_ = len(self.loss_curve_) - 1, self.formula_.size
 

@@ -24,7 +24,7 @@ class Evolution:
     """A population and its history. `order` lists the slots: the ranked networks, the elite's copies, then spares."""
 
     def __init__(self, rows: Rows, size: int, stream: np.ndarray) -> None:
-        shape = max_hidden, _, _ = rows.terms.shape[1] - 1, rows.inputs.shape[1] - 1, rows.scores.shape[1] - 1
+        shape = max_hidden, _, _ = rows.terms.shape[1] - 2, rows.inputs.shape[1] - 1, rows.scores.shape[1] - 1
         self.rows, self.size, self.n_elite = rows, size, max(1, int(size * ELITE_SHARE))
         self.genetics = Genetics.of(shape, stream, max(1, max_hidden // 3), rows.sigmoid, NODE_RANGE, LINK_RANGE)
         self.population = Population.empty(2 * size, *shape)

@@ -40,6 +40,16 @@ class Formula:
             classes, nodes[:-1], nodes[-1], weights[used], weights[max_hidden + 1 :], weights[max_hidden], sigmoid
         )
 
+    @classmethod
+    def constant(cls, classes: np.ndarray, n_inputs: int, probabilities: np.ndarray) -> "Formula":
+        return cls.of(classes, np.zeros((0, n_inputs + 1)), np.log(probabilities)[:, None])
+
+    @property
+    def inputs_used(self) -> np.ndarray:
+        used = self.exponents.any(axis=1)
+        used[: len(self.slopes)] |= self.slopes.any(axis=1)
+        return used
+
     @property
     def size(self) -> int:
         parts = self.exponents, self.node_biases, self.coefficients, self.slopes, self.biases
@@ -55,13 +65,11 @@ class Formula:
         probabilities[:, self.classes] = softmax(self.scores(inputs), axis=1)
         return probabilities
 
-    def text(self, declared: np.ndarray, symbols: Sequence[str], definitions: Sequence[str]) -> str:
-        """`symbols` name the bases of the powers (a sigmoid's inputs), and `definitions` give them in user's terms."""
+    def text(self, declared: np.ndarray, symbols: Sequence[str], definitions: Sequence[str], used: np.ndarray) -> str:
+        """`symbols` name the bases of the powers (a sigmoid's inputs), and the `used` ones are defined below."""
         nodes = [f"h{node + 1}" for node in range(len(self.coefficients))]
         terms = nodes + [f"ln({symbol})" for symbol in symbols[: len(self.slopes)]]
         weights = np.vstack([self.coefficients, self.slopes])
-        used = self.exponents.any(axis=1)
-        used[: len(self.slopes)] |= self.slopes.any(axis=1)
         lines = ["The probabilities are the softmax of these scores:"]
         for name, bias, column in zip(declared[self.classes], self.biases, weights.T, strict=True):
             lines.append(f"  score({name}) = {weighted_sum(bias, column, terms)}")
@@ -75,6 +83,11 @@ class Formula:
             return f"sigmoid({weighted_sum(self.node_biases[node], self.exponents[:, node], symbols)})"
         powers = zip(symbols, self.exponents[:, node], strict=True)
         return " * ".join(f"{symbol}^{exponent:.6g}" for symbol, exponent in powers if exponent) or "1"
+
+
+def shifted(name: str, zero: float) -> str:
+    """A column minus a number, with digits enough for a column of timestamps."""
+    return f"([{name}] {'+' if zero < 0 else '-'} {abs(zero):.12g})"
 
 
 def weighted_sum(constant: float, weights: Iterable[float], terms: Iterable[str]) -> str:

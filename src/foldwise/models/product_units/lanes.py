@@ -78,6 +78,24 @@ def smaller(left: Any, right: Any) -> Any:
     """The minimum, lane by lane."""
 
 
+def _least(compare: str) -> Callable[..., Any]:
+    """The lesser of two lanes with their bits read as integers, which leaves the floating-point units free."""
+
+    def emit(builder: Any, *pair: Any) -> Any:
+        left, right = (builder.bitcast(value, INTEGERS) for value in pair)
+        return builder.bitcast(builder.select(getattr(builder, compare)("<", left, right), left, right), FLOATS)
+
+    return emit
+
+
+def at_least(lanes: Any, limit: float) -> Any:
+    """Raise to a negative limit."""
+
+
+def at_most(lanes: Any, limit: float) -> Any:
+    """Lower to a positive limit."""
+
+
 # "contract" allows fused multiply-adds but no reordering, which would undo the rounding in `exp`.
 _define(operator.add, lambda builder, a, b: builder.fadd(a, b, flags=["contract"]))
 _define(operator.sub, lambda builder, a, b: builder.fsub(a, b, flags=["contract"]))
@@ -85,6 +103,8 @@ _define(operator.mul, lambda builder, a, b: builder.fmul(a, b, flags=["contract"
 _define(operator.truediv, lambda builder, a, b: builder.fdiv(a, b))
 _define(larger, lambda builder, a, b: builder.select(builder.fcmp_ordered(">", a, b), a, b))
 _define(smaller, lambda builder, a, b: builder.select(builder.fcmp_ordered("<", a, b), a, b))
+_define(at_least, _least("icmp_unsigned"))
+_define(at_most, _least("icmp_signed"))
 
 
 def _address(context: Any, builder: Any, signature: Any, values: Any) -> Any:
@@ -109,19 +129,28 @@ def store(typing: Any, blocks: Any, block: Any, column: Any, lanes: Any) -> Any:
 
 
 @intrinsic
+def keep_loops_plain(typing: Any) -> Any:
+    """Stop LLVM from unrolling the calling kernel's loops: they are so short that the extra branches cost more."""
+    return types.void(), lambda context, builder, signature, values: builder.function.attributes.add("optsize")
+
+
+@intrinsic
 def spread(typing: Any, number: Any) -> Any:
     """One number in every lane."""
     return LANES(number), lambda context, builder, signature, values: _spread(context, builder, values[0], number)
 
 
-@intrinsic
-def total(typing: Any, lanes: Any) -> Any:
+def _reduction(name: str, *start: float) -> Any:
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        kind = ir.FunctionType(ir.FloatType(), [ir.FloatType(), FLOATS])
-        add_up = cgutils.get_or_insert_function(builder.module, kind, f"llvm.vector.reduce.fadd.v{WIDTH}f32")
-        return builder.call(add_up, [ir.FloatType()(-0.0), values[0]], fastmath=["reassoc"])
+        operands = [*map(ir.FloatType(), start), values[0]]
+        kind = ir.FunctionType(ir.FloatType(), [operand.type for operand in operands])
+        reduce = cgutils.get_or_insert_function(builder.module, kind, f"llvm.vector.reduce.{name}.v{WIDTH}f32")
+        return builder.call(reduce, operands, fastmath=["reassoc", "nnan"])
 
-    return types.float32(lanes), emit
+    return intrinsic(lambda typing, lanes: (types.float32(lanes), emit))
+
+
+total, largest = _reduction("fadd", -0.0), _reduction("fmax")
 
 
 @intrinsic
@@ -155,8 +184,8 @@ ROUNDER = 1.5 * 2**23
 def exp(x: Any) -> Any:
     """Within a relative 4e-6, for |x| < 87."""
     rounded = x * LOG2_E + ROUNDER
-    r = x * LOG2_E + (ROUNDER - rounded)
-    return _add_to_exponent((((r * 0.00958285 + 0.05590643) * r + 0.24024099) * r + 0.69312420) * r + 1.0, rounded)
+    r = x + (rounded - ROUNDER) * -LN_2
+    return _add_to_exponent((((r * 0.04151385 + 0.16787474) * r + 0.50003014) * r + 0.99996684) * r + 1.0, rounded)
 
 
 @inlined

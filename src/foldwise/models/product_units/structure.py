@@ -6,7 +6,7 @@ import numpy as np
 from numba.cpython.unsafe.numbers import trailing_zeros
 
 from foldwise.models.product_units.draws import below, symmetric, uniform
-from foldwise.models.product_units.lanes import inlined, routine
+from foldwise.models.product_units.lanes import inlined, keep_loops_plain, routine
 
 ADD_NODES, DELETE_NODES, ADD_LINKS, DELETE_LINKS, FUSE_NODES = range(5)
 N_MUTATIONS = 5
@@ -53,6 +53,7 @@ def _draw_inputs(genetics: Genetics, exponents: np.ndarray, node: int) -> None:
 
 @inlined
 def _fan_out(coefficients: np.ndarray, node: int) -> int:
+    keep_loops_plain()
     count = 0
     for output in range(len(coefficients)):
         count += coefficients[output, node] != 0
@@ -89,6 +90,7 @@ def add_node(genetics: Genetics, exponents: np.ndarray, coefficients: np.ndarray
 @inlined
 def remove_node(exponents: np.ndarray, coefficients: np.ndarray, node: int, last: int) -> None:
     """The last node takes its place."""
+    keep_loops_plain()
     for source in range(exponents.shape[1]):
         exponents[node, source] = exponents[last, source]
         exponents[last, source] = 0
@@ -100,6 +102,7 @@ def remove_node(exponents: np.ndarray, coefficients: np.ndarray, node: int, last
 @inlined
 def _is_dispensable(coefficients: np.ndarray, node: int, n_hidden: int) -> bool:
     """Whether every output has some other hidden node."""
+    keep_loops_plain()
     for output in range(len(coefficients)):
         others = 0
         for other in range(n_hidden):
@@ -111,6 +114,7 @@ def _is_dispensable(coefficients: np.ndarray, node: int, n_hidden: int) -> bool:
 
 @inlined
 def fuse_nodes(genetics: Genetics, exponents: np.ndarray, coefficients: np.ndarray, n_hidden: int) -> None:
+    keep_loops_plain()
     kept, gone = below(genetics.stream, n_hidden), below(genetics.stream, n_hidden - 1)
     gone += gone >= kept
     for source in range(exponents.shape[1]):
@@ -125,12 +129,13 @@ def fuse_nodes(genetics: Genetics, exponents: np.ndarray, coefficients: np.ndarr
 @inlined
 def _list_places(genetics: Genetics, layer: np.ndarray, n_targets: int, n_sources: int, linked: bool) -> int:
     """List the places that are linked, or those that are not, as target << 32 | source. Counts them by target too."""
+    keep_loops_plain()
     count = 0
     for target in range(n_targets):
         before = count
         for source in range(n_sources):
             genetics.places[np.uint64(count)] = target << 32 | source
-            count += (layer[target, source] != 0) == linked
+            count += (abs(layer[target, source]) > 0) == linked
         genetics.fan_in[target] = count - before
     return count
 
@@ -194,6 +199,7 @@ def mutate_structure(
     genetics: Genetics, exponents: np.ndarray, coefficients: np.ndarray, n_hidden: int, heat: float
 ) -> int:
     """Try each mutation with probability `heat`, then random ones until one succeeds. Returns the number of nodes."""
+    keep_loops_plain()
     pending = 0
     for kind in range(N_MUTATIONS):
         pending |= (uniform(genetics.stream) < heat) << kind

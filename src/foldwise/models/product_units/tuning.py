@@ -1,0 +1,82 @@
+"""Choosing the memetic network's penalties by cross-validation on the training rows."""
+
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from foldwise.models.product_units.training import Network, Penalty, Trainer
+
+FOLDS = 5
+ENOUGH_HELD_OUT = 1000
+"""Folds are scored until they hold about this many rows."""
+LINEAR_STRENGTHS = (300.0, 100.0, 30.0, 10.0, 3.0, 1.0, 0.3, 0.1)
+HIDDEN_STRENGTHS = (3.0, 1.5, 0.75, 0.3, 0.1)
+LINEAR_BUDGET, HIDDEN_BUDGET = 25, 80
+
+
+class InnerFold(NamedTuple):
+    trainer: Trainer
+    inputs: np.ndarray
+    """The held-out rows."""
+    targets: np.ndarray
+
+    def brier_score(self, network: Network) -> float:
+        """Summed over the held-out rows. Unlike cross-entropy, it is not ruled by a few confident errors."""
+        n_classes = self.trainer.n_classes
+        probabilities = self.trainer.formula(network, np.arange(n_classes)).probabilities(self.inputs, n_classes)
+        squares = np.square(probabilities).sum(axis=1, keepdims=True)
+        return float((self.targets * (1 + squares - 2 * probabilities)).sum())
+
+
+class Trial(NamedTuple):
+    score: float
+    penalty: Penalty
+    networks: list[Network]
+    """One for each fold."""
+
+
+def held_out_masks(codes: np.ndarray, generator: np.random.Generator) -> list[np.ndarray]:
+    """Stratified folds; with many rows, only the first few."""
+    fold = np.empty(len(codes), int)
+    fold[np.lexsort((generator.random(len(codes)), codes))] = np.arange(len(codes)) % FOLDS
+    needed = -(-ENOUGH_HELD_OUT * FOLDS // len(codes))
+    return [fold == number for number in range(min(FOLDS, len(codes), needed))]
+
+
+def choose_penalty(folds: list[InnerFold], n_nodes: int, generator: np.random.Generator) -> Trial:
+    """Tune the linear terms alone, then the hidden nodes beside them. If no nodes help, their strength is infinite."""
+
+    def trial(penalty: Penalty, starts: list[Network], budget: int) -> Trial:
+        networks = [network.copy() for network in starts]
+        for fold, network in zip(folds, networks, strict=True):
+            fold.trainer.set_penalty(penalty)
+            fold.trainer.train(network, budget)
+        return Trial(sum(map(InnerFold.brier_score, folds, networks)), penalty, networks)
+
+    blank = Trial(np.inf, Penalty(1.0, np.inf), [fold.trainer.blank() for fold in folds])
+    linear = _best_along(
+        LINEAR_STRENGTHS, blank, lambda strength, last: trial(Penalty(strength, np.inf), last.networks, LINEAR_BUDGET)
+    )
+    if not n_nodes:
+        return linear
+    seeded = [network.copy() for network in linear.networks]
+    for fold, network in zip(folds, seeded, strict=True):
+        fold.trainer.add_nodes(network, n_nodes, generator)
+    hidden = _best_along(
+        HIDDEN_STRENGTHS,
+        blank,
+        lambda strength, _: trial(Penalty(linear.penalty.linear, strength), seeded, HIDDEN_BUDGET),
+    )
+    return hidden if hidden.score < linear.score else linear
+
+
+def _best_along(strengths: Sequence[float], start: Trial, attempt: Callable[[float, Trial], Trial]) -> Trial:
+    """Weaken the penalty until two steps in a row bring no gain."""
+    best, last, misses = start, start, 0
+    for strength in strengths:
+        last = attempt(strength, last)
+        best, misses = (last, 0) if last.score < best.score else (best, misses + 1)
+        if misses == 2:
+            break
+    return best
