@@ -27,7 +27,7 @@ rule report:
     output:
         report(
             directory(REPORT),
-            htmlindex="report.html",
+            patterns=["{page}.html"],
             category="{study}",
             subcategory="Report",
             labels={"study": "{study}"},

@@ -119,3 +119,9 @@ def test_secrets_and_machine_paths_are_scrubbed():
     }
     shown = {"url": ["https://host/a.csv"], "path": ".../a.csv", "params": {"api_key": "(hidden)", "max_tokens": 5}}
     assert scrubbed(typed) == shown
+
+
+def test_an_untuned_fit_does_not_depend_on_the_code_of_metrics_or_reports():
+    modules = sources_of("foldwise.evaluation.batch.fit_batch").hashes
+    assert "foldwise.evaluation.fitting" in modules
+    assert not [name for name in modules if "metrics" in name or "report" in name or "stats" in name]

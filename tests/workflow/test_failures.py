@@ -17,7 +17,7 @@ KILLS = int(os.environ.get("FOLDWISE_TEST_KILLS", 4))
 
 
 def statuses(project):
-    timings = pd.read_csv(project.result("timings.csv"))
+    timings = pd.read_csv(project.result("timings.csv"), na_filter=False)
     return {model: set(rows["status"]) for model, rows in timings.groupby("model")}
 
 
@@ -41,7 +41,11 @@ def test_failed_fits_are_recorded_and_retried_alone(project):
     assert statuses(project) == {"sound": {"ok"}} | {fault: {"ok", status} for fault, status in FAULTS.items()}
     assert all(text in project.result("report.html").read_text() for text in ("no luck", "SIGKILL", "NaN"))
     assert "fail" in said
-    failed = pd.read_csv(project.result("timings.csv")).query("model == 'raise' and status != 'ok'").shape[0]
+    failed = (
+        pd.read_csv(project.result("timings.csv"), na_filter=False)
+        .query("model == 'raise' and status != 'ok'")
+        .shape[0]
+    )
 
     for fault in FAULTS:
         (project.folder / fault).unlink()

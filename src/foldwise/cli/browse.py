@@ -47,9 +47,12 @@ def check(file: Path, **reading: Any) -> None:
         _check_study(file)
         return
     from foldwise.data.check import describe_profile, profile
+    from foldwise.data.rare_classes import rare_class_warnings
     from foldwise.data.reading.read import read_dataset
 
-    print(describe_profile(profile(read_dataset(file, **{key: value for key, value in reading.items() if value}))))
+    found = profile(read_dataset(file, **{key: value for key, value in reading.items() if value}))
+    found["warnings"] += rare_class_warnings(found["class_counts"], folds=10)
+    print(describe_profile(found))
 
 
 def _check_study(file: Path) -> None:

@@ -71,17 +71,21 @@ def _construct(entry: dict[str, Any]) -> Any:
     for name, allowed in getattr(factory, "_parameter_constraints", {}).items():
         if isinstance(params.get(name), list) and any(kind is tuple for kind in allowed):
             params[name] = tuple(params[name])  # YAML has no tuples
-    _check_names(factory, params)
-    estimator = factory(**{name: value for name, value in params.items() if "__" not in name})
+    own = {name: value for name, value in params.items() if "__" not in name}
+    try:
+        estimator = factory(**own)
+    except TypeError:
+        _check_names(factory, own)
+        raise
     nested = {name: value for name, value in params.items() if "__" in name}
     return estimator.set_params(**nested) if nested else estimator
 
 
 def _check_names(factory: Any, params: dict[str, Any]) -> None:
-    accepted = inspect.signature(factory).parameters if params else {}
+    accepted = inspect.signature(factory).parameters
     if all(parameter.kind != parameter.VAR_KEYWORD for parameter in accepted.values()):
         for name in params:
-            if name not in accepted and "__" not in name:
+            if name not in accepted:
                 raise TypeError(f"{factory.__name__} has no parameter {name!r}; {suggestion(name, accepted)}")
 
 

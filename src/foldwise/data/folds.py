@@ -43,7 +43,7 @@ def split(
     if not announce:
         return []
     profile = stored.facts["profile"]
-    notes = [*profile["notices"], *profile["warnings"], *rare_class_warnings(profile["class_counts"], folds)]
+    notes = [*profile["notices"], *profile["warnings"], *rare_class_warnings(profile["class_counts"], max(folds, 2))]
     return [f"{name}: {note}" for note in notes]
 
 

@@ -2,7 +2,7 @@
 
 import json
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -46,22 +46,29 @@ def fit_batch(
     keys = [(*fold, run) for fold in source.keys(positions) for run in range(model["runs"])]
     done = successes(earlier, source.data) | journal.finished
     done |= {key: fitter.failure(key, *lost[_label(key)]) for key in keys if _label(key) in lost}
-    for fold in source.read(list(dict.fromkeys(key[:2] for key in keys if key not in done))):
-        for run in range(model["runs"]):
-            if (key := (fold.repeat, fold.fold, run)) in done:
-                continue
-            if isinstance(fold, FailedFold):
-                done[key] = fitter.failure(key, "error", fold.reason)
-                continue
-            with stopwatch.running(_label(key)):
-                done[key] = fitter.fit(fold, run)
+    with stopwatch:
+        for key, rows in _fit_each(fitter, [key for key in keys if key not in done]):
             refuse_edits(watched, output)
-            if done[key][0]["status"] == "ok":
-                journal.add(key, done[key])
+            done[key] = rows
+            if rows[0]["status"] == "ok":
+                journal.add(key, rows)
     table = pd.DataFrame([row for key in keys for row in done[key]])
     _note_failures(output, set(table["status"]), run_id)
     tables.write(output, tables.FITS, table, source.data.stamp)
     journal.discard()
+
+
+def _fit_each(fitter: Fitter, keys: list[FitKey]) -> Iterator[tuple[FitKey, Rows]]:
+    of_fold = defaultdict(list)
+    for key in keys:
+        of_fold[key[:2]].append(key)
+    for fold in fitter.source.read(list(of_fold)):
+        for key in of_fold[fold.repeat, fold.fold]:
+            with fitter.stopwatch.running(_label(key)):
+                rows = (
+                    fitter.failure(key, "error", fold.reason) if isinstance(fold, FailedFold) else fitter.fit(fold, key)
+                )
+            yield key, rows
 
 
 def _label(key: FitKey) -> str:

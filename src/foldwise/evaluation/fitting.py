@@ -11,11 +11,12 @@ import numpy as np
 from foldwise.data.dataset import Fold
 from foldwise.data.estimators import build, class_labels, features_for, labels_for, reason_of
 from foldwise.data.folds import FoldSource
-from foldwise.data.preprocess import apply_steps
 from foldwise.evaluation.journal import FitKey, Rows, Stopwatch
 from foldwise.evaluation.prediction import answer, model_size
-from foldwise.evaluation.tuning import choose, with_params
+from foldwise.names import imported
 from foldwise.study.jobs import seed_from
+from foldwise.study.model_entries import with_params
+from foldwise.study.models import TUNER
 
 MAX_DESCRIPTION = 20_000
 
@@ -35,9 +36,8 @@ class Fitter:
     def classes(self) -> np.ndarray:
         return class_labels(self.source.data.classes)
 
-    def fit(self, fold: Fold, run: int) -> Rows:
+    def fit(self, fold: Fold, key: FitKey) -> Rows:
         """A row per scored part, or a single row that says why there is none."""
-        key = fold.repeat, fold.fold, run
         try:
             with warnings.catch_warnings(record=True) as raised:
                 warnings.simplefilter("always", UserWarning)
@@ -74,8 +74,7 @@ class Fitter:
         with self.stopwatch.timed():
             began = clock()
             if self.tuning:
-                chosen = choose(self.model, fold, self.source, seed, **self.tuning)
-                fold = apply_steps(fold, self.tuning["steps"], self.classes, self.seed)
+                chosen, fold = imported(TUNER)(self.model, fold, self.source, seed, **self.tuning)
                 estimator = build(with_params(self.model, chosen), seed)
             X, y = features_for(estimator, fold.train, self.as_frame), labels_for(estimator, fold.labels, self.classes)
             estimator.fit(X, y, **options)

@@ -7,7 +7,7 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext, suppress
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
 from foldwise.study.attempts import UNTIMED, running_note
 
@@ -44,22 +44,28 @@ class Stopwatch:
 
     def __init__(self, table: Path) -> None:
         self._path = running_note(table)
+        self._file = -1
         self._label, self._depth, self._compiling_s = "", 0, 0.0
 
     def now(self) -> float:
         return time.perf_counter() - self._compiling_s
 
+    def __enter__(self) -> Self:
+        self._file = os.open(self._path, os.O_WRONLY | os.O_CREAT | os.O_TRUNC, 0o666)
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        os.close(self._file)
+        self._path.unlink(missing_ok=True)
+
     @contextmanager
     def running(self, label: str) -> Iterator[None]:
         """Blames a crash on this fit. Its clock starts with `timed`."""
-        self._file = os.open(self._path, os.O_WRONLY | os.O_CREAT)
         self._label = label
-        try:
-            self._show(UNTIMED)
-            yield
-        finally:
-            os.close(self._file)
-            self._path.unlink(missing_ok=True)
+        self._show(UNTIMED)
+        yield
+        self._label = ""
+        self._show("")
 
     @contextmanager
     def timed(self) -> Iterator[None]:
@@ -69,7 +75,7 @@ class Stopwatch:
             yield
 
     def _show(self, state: str) -> None:
-        os.pwrite(self._file, f"{self._label} {state:8}".encode(), 0)
+        os.pwrite(self._file, f"{self._label:40} {state:8}".encode(), 0)
 
     def _listener(self, events: Any) -> Any:
         steps = {"on_start": lambda *_: self._compiler(+1), "on_end": lambda *_: self._compiler(-1)}

@@ -6,8 +6,7 @@ from typing import Any
 from sklearn.base import BaseEstimator, ClusterMixin, RegressorMixin
 
 from foldwise.data.estimators import build, import_from, reason_of
-from foldwise.evaluation.tuning import with_params
-from foldwise.study.model_entries import import_paths
+from foldwise.study.model_entries import import_paths, with_params
 from foldwise.study.models import BUILT_IN_STEPS
 
 

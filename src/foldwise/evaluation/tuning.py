@@ -11,14 +11,10 @@ from foldwise.data.preprocess import apply_steps
 from foldwise.evaluation.metrics import Predictions, score
 from foldwise.evaluation.prediction import answer
 from foldwise.study.metrics import METRICS
-from foldwise.study.model_entries import combinations
+from foldwise.study.model_entries import combinations, with_params
 
 
-def with_params(model: dict[str, Any], params: dict[str, Any]) -> dict[str, Any]:
-    return {**model, "params": model["params"] | params}
-
-
-def choose(
+def tune(
     model: dict[str, Any],
     fold: Fold,
     source: FoldSource,
@@ -26,8 +22,8 @@ def choose(
     steps: list[dict[str, Any]],
     metric: str,
     folds: int,
-) -> dict[str, Any]:
-    """The point of `tune` with the best mean inner score; the earlier one on a tie. Steps see no validation row."""
+) -> tuple[dict[str, Any], Fold]:
+    """The point with the best mean inner score, the earlier on a tie; and the whole fold, preprocessed."""
     classes = class_labels(source.data.classes)
     groups = None if source.data.groups is None else source.data.groups[fold.train_rows]
     assignment = assign(fold.labels, groups, folds, None, np.random.default_rng(seed))
@@ -51,4 +47,5 @@ def choose(
     if not defined.any():
         raise ValueError(f"{metric} is undefined on every inner fold, so nothing can be tuned")
     means = scores[:, defined].mean(axis=1).round(10)
-    return points[int(means.argmax() if METRICS[metric].higher_is_better else means.argmin())]
+    best = means.argmax() if METRICS[metric].higher_is_better else means.argmin()
+    return points[best], apply_steps(fold, steps, classes, seed)

@@ -3,7 +3,7 @@
 import hashlib
 import json
 import re
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 from importlib import metadata
@@ -49,11 +49,13 @@ def make_job(
     *,
     code: Iterable[str] = (),
     folder: Path | None = None,
+    assets: Sequence[Path] = (),
     context: Mapping[str, Any] | None = None,
 ) -> Job:
     """A job that writes `pattern`, a path under `results/` with `{digest}` in it.
 
     `call` is a function's dotted name, and `code` names what else it imports at run time, perhaps from `folder`.
+    `assets` are other files that the code reads.
     `arguments` holds JSON values, specs, jobs (hashed by digest) and `Path`s of local files (hashed by content).
     """
     inputs: list[Job] = []
@@ -69,7 +71,7 @@ def make_job(
             return [value.suffixes, watched[-1].sha256]
         return dict(value)
 
-    identity = [call, [code_identity(*name) for name in names], arguments]
+    identity = [call, [code_identity(*name) for name in names], assets, arguments]
     digest = hashlib.sha256(json.dumps(identity, sort_keys=True, default=identify).encode()).hexdigest()[:16]
     output = RESULTS / pattern.replace("{digest}", digest)
     return Job(rule, output, call, arguments, context or {}, tuple(dict.fromkeys(inputs)), digest, tuple(watched))

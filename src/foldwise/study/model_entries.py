@@ -51,6 +51,10 @@ def combinations(choices: dict[str, list[Any]]) -> Iterator[dict[str, Any]]:
     return (dict(zip(choices, values, strict=True)) for values in product(*choices.values()))
 
 
+def with_params(model: dict[str, Any], params: dict[str, Any]) -> dict[str, Any]:
+    return {**model, "params": model["params"] | params}
+
+
 def _variant(model: ModelSpec, point: dict[str, Any]) -> ModelSpec:
     name, unnamed = model.name, []
     for key, value in point.items():

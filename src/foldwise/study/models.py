@@ -8,6 +8,8 @@ from foldwise.study.spec import Name, Spec, Tags, suggestion
 
 BUILT_IN_STEPS = ("drop-incomplete", "impute", "one-hot", "ordinal", "standardise", "min-max", "max-abs")
 RECIPES = {"none": [], "numeric": ["impute", "one-hot", "standardise"]}
+# Named rather than imported, so that an edit to the metrics refits only the models that are tuned by them.
+TUNER = "foldwise.evaluation.tuning.tune"
 Choices = dict[str, Annotated[list[JsonValue], Field(min_length=1)]]
 
 
@@ -34,8 +36,12 @@ class ModelSpec(Spec):
     estimator: str = Field(pattern=r"^\w+(\.\w+)+$")
     params: dict[str, JsonValue] = {}
     preprocess: list[Step] = Field(default="numeric", validate_default=True)
-    tune: Choices = {}
-    grid: Choices = {}
+    tune: # Named rather than imported, so that an edit to the metrics refits only the models that are tuned by them.
+TUNER = "foldwise.evaluation.tuning.tune"
+Choices = {}
+    grid: # Named rather than imported, so that an edit to the metrics refits only the models that are tuned by them.
+TUNER = "foldwise.evaluation.tuning.tune"
+Choices = {}
     """Expands into one model per combination, tagged with its values. `{parameter}` in the name is filled in."""
     runs: PositiveInt = 1
     """Seeded fits on each fold."""

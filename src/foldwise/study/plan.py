@@ -15,7 +15,7 @@ from foldwise.study.jobs import Job, make_job, seed_from, slug, upstream
 from foldwise.study.limits import MAX_JOBS
 from foldwise.study.metrics import METRICS
 from foldwise.study.model_entries import import_paths
-from foldwise.study.models import ModelSpec
+from foldwise.study.models import TUNER, ModelSpec
 from foldwise.study.perturbations import CLEAN, Condition
 from foldwise.study.plan_data import Unavailable, plan_dataset, size_hint
 from foldwise.study.provenance import environment, scrubbed, shown_path
@@ -147,7 +147,7 @@ class Plan:
             f"fits/{slug(cell.dataset)}/{slug(model.name)}-{{digest}}",
             "foldwise.evaluation.batch.fit_batch",
             arguments,
-            code=import_paths([recipe, steps]),
+            code=[*import_paths([recipe, arguments.get("tuning")]), *([TUNER] if model.tune else [])],
             folder=self.folder,
             context={"folder": self.folder},
         )
@@ -174,8 +174,8 @@ class Plan:
             "environment": environment(self.file, self._code(), self.folder),
         }
 
-    def _study_job(self, rule: str, name: str, call: str, arguments: dict[str, Any]) -> Job:
-        return make_job(rule, f"analyses/{slug(self.study.name)}/{name}", f"foldwise.{call}", arguments)
+    def _study_job(self, rule: str, name: str, call: str, arguments: dict[str, Any], **options: Any) -> Job:
+        return make_job(rule, f"analyses/{slug(self.study.name)}/{name}", f"foldwise.{call}", arguments, **options)
 
     @cached_property
     def scores(self) -> Job:
@@ -191,7 +191,8 @@ class Plan:
             )
             for n in range(FIGURE_SHARDS)
         ]
-        return self._study_job("report", "report-{digest}", "report.build.build", {**given, "figures": figures})
+        arguments, templates = {**given, "figures": figures}, sorted((PACKAGE / "report/templates").iterdir())
+        return self._study_job("report", "report-{digest}", "report.build.build", arguments, assets=templates)
 
     @cached_property
     def manifest(self) -> Job:
