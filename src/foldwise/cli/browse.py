@@ -67,7 +67,7 @@ def _check_study(file: Path) -> None:
     print(f"{file} has no mistakes. Data sets: {len(plan.data)}; models: {len(plan.study.models)}.")
 
 
-def rank(scores: Path, lower_is_better: bool, rope: float | None, **options: Any) -> None:
+def rank(scores: Path, **options: Any) -> None:
     from foldwise.report.ranking import rank_file
 
-    print(rank_file(scores, higher_is_better=False if lower_is_better else None, rope=rope, **options))
+    print(rank_file(scores, **options))

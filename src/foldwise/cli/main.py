@@ -52,7 +52,10 @@ def parser() -> ArgumentParser:
     rank.add_argument("scores", type=Path, metavar="SCORES.csv")
     rank.add_argument("--control", metavar="MODEL", help="compare the others with this model, rather than all pairs")
     rank.add_argument("--metric", help="the metric to use, if the table has several")
-    rank.add_argument("--lower-is-better", action="store_true", help="the scores are errors or times")
+    direction = rank.add_mutually_exclusive_group()
+    for flag, higher in (("--higher-is-better", True), ("--lower-is-better", False)):
+        explanation = "overrule the direction that the metric's name suggests"
+        direction.add_argument(flag, dest="higher_is_better", action="store_const", const=higher, help=explanation)
     rank.add_argument("--alpha", type=float, default=0.05, help="the significance level (default: 0.05)")
     rank.add_argument("--rope", type=float, help="the largest difference that does not matter, in the scores' units")
     rank.add_argument("--output", type=Path, metavar="DIR", help="also write the diagram and the tables here")

@@ -9,7 +9,7 @@ import pyarrow.compute as pc
 
 from foldwise.data.reading.columns import Converter
 from foldwise.data.reading.raw import RawColumn, Unreadable
-from foldwise.data.reading.read import _citing, _content, _table
+from foldwise.data.reading.read import citing, content_of, raw_table
 from foldwise.report.wording import listed
 from foldwise.study.analysis import PUBLISHED_ONLY
 from foldwise.study.perturbations import CLEAN
@@ -45,8 +45,8 @@ def key_of(name: str) -> str:
 
 def read_scores(path: Path, metric: str | None) -> ScoreFile:
     options = ReadOptions(header=True)
-    with _citing(str(path)):
-        columns = _table(_content(path), path.name, options).columns
+    with citing(str(path)):
+        columns = raw_table(content_of(path), path.name, options).columns
         if not columns or not len(columns[0].cells):
             raise Unreadable("there are no scores below the header.")
         return _Reader(columns, Converter(columns, options)).read(metric)

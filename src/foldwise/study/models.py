@@ -36,12 +36,8 @@ class ModelSpec(Spec):
     estimator: str = Field(pattern=r"^\w+(\.\w+)+$")
     params: dict[str, JsonValue] = {}
     preprocess: list[Step] = Field(default="numeric", validate_default=True)
-    tune: # Named rather than imported, so that an edit to the metrics refits only the models that are tuned by them.
-TUNER = "foldwise.evaluation.tuning.tune"
-Choices = {}
-    grid: # Named rather than imported, so that an edit to the metrics refits only the models that are tuned by them.
-TUNER = "foldwise.evaluation.tuning.tune"
-Choices = {}
+    tune: Choices = {}
+    grid: Choices = {}
     """Expands into one model per combination, tagged with its values. `{parameter}` in the name is filled in."""
     runs: PositiveInt = 1
     """Seeded fits on each fold."""

@@ -28,19 +28,19 @@ def read_dataset(path: str | Path, target: str | None = None, **options: Any) ->
     `target` names the column of classes: by default the one that a KEEL header names, else the last.
     `options` are the other fields of `ReadOptions`. The result's `notices` say how the file was read.
     """
-    with _citing(str(path)):
+    with citing(str(path)):
         checked = _checked({"target": target, **options})
-        return assemble(_table(_content(Path(path).expanduser()), Path(path).name, checked), checked)
+        return assemble(raw_table(content_of(Path(path).expanduser()), Path(path).name, checked), checked)
 
 
 def read_content(content: bytes, name: str, options: ReadOptions) -> Dataset:
     """Read a download or a member of an archive. `name` tells the format, and errors cite it."""
-    with _citing(name):
-        return assemble(_table(content, name, options), options)
+    with citing(name):
+        return assemble(raw_table(content, name, options), options)
 
 
 @contextmanager
-def _citing(name: str) -> Iterator[None]:
+def citing(name: str) -> Iterator[None]:
     try:
         yield
     except Unreadable as error:
@@ -60,7 +60,7 @@ def _checked(options: dict[str, Any]) -> ReadOptions:
         raise Unreadable(" ".join(mistakes.values())) from None
 
 
-def _content(path: Path) -> bytes:
+def content_of(path: Path) -> bytes:
     try:
         check_bytes(path.stat().st_size)
         return path.read_bytes()
@@ -68,7 +68,7 @@ def _content(path: Path) -> bytes:
         raise Unreadable(f"the file cannot be opened: {error.strerror}.") from None
 
 
-def _table(content: bytes, name: str, options: ReadOptions) -> RawTable:
+def raw_table(content: bytes, name: str, options: ReadOptions) -> RawTable:
     content, suffix = unpack(content, name)
     if suffix in WORKBOOKS:
         return read_workbook(content, suffix, options)
