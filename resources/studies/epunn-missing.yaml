@@ -44,9 +44,9 @@ comparisons:
     condition: missing=0.1
     pair_by: complete
     post_hoc: holm
-  - name: Imputation against deletion, induced
+  - name: Imputation against deletion on the induced sets
     condition: missing=0.1
-  - name: Imputation against deletion, natural
+  - name: Imputation against deletion on the natural sets
     datasets: [automobile-mv, bands-mv, breast-mv, hepatitis-mv, wisconsin-mv]
 
 published:

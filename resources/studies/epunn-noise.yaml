@@ -25,8 +25,8 @@ published:
   notes:
     - The paper's SVM is linear on unscaled inputs; ours is linear, and standardises its inputs first.
     - >-
-      We cannot confirm that our 512 rows are the paper's. At 50% noise the inputs say nothing of the digit, so a
-      score above 10% there reflects the commonest digit of the sample.
+      Our 512 rows are a different random sample from the paper's, so expect gaps of a few points. At 50% noise the
+      inputs say nothing of the digit, and a score above 10% there is chance.
 
 claims:
   - text: EPUNN's accuracy falls as the noise rises.

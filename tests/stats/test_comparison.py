@@ -116,4 +116,5 @@ def test_on_one_data_set_a_failed_model_is_last_and_untested():
         scores=scores, control=None, higher_is_better=True, alpha=0.05, rope=0.01, test_to_train=0.5
     )
     assert result.order == ["a", "b", "lucky"]
-    assert [pair.pvalue for pair in result.pairs] == [0, 1, 1]
+    assert [pair.verdict for pair in result.pairs] == ["better", "not tested", "not tested"]
+    assert result.cliques == []

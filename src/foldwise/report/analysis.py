@@ -8,7 +8,7 @@ from foldwise.report.comparisons.base import Judgement, Outcome, Untestable
 from foldwise.report.comparisons.ranks import Ranks
 from foldwise.report.comparisons.recommend import Recommend
 from foldwise.report.comparisons.runs import Runs
-from foldwise.report.comparisons.sweep import Sweep
+from foldwise.report.comparisons.sweep import Sweep, sweep_label
 from foldwise.report.comparisons.versions import Versions
 from foldwise.report.document import Analysis, JudgedClaim, Section, Status, name_files
 from foldwise.report.results import Measure, Results
@@ -32,6 +32,9 @@ KINDS: dict[str, type[Outcome]] = {
 }
 # A claim about several comparisons takes the first of these that any of them gives.
 PRECEDENCE: tuple[Status, ...] = ("not supported", "not testable", "supported")
+MOST_UNFOLDED = 3
+DETAILS = ("scores", "omnibus", "effects")
+"""The tables that a report of many comparisons folds away, after the first."""
 Outcomes = dict[str, Outcome | Untestable]
 
 
@@ -44,6 +47,9 @@ def analyse(output: Path, scores: Path) -> None:
         _section(spec, outcomes[spec.name], brief=index > 0 and not results.study.comparisons)
         for index, spec in enumerate(specs)
     ]
+    if len(sections) > MOST_UNFOLDED:
+        for table in (table for section in sections[1:] for table in section.tables if table.name in DETAILS):
+            table.folded = True
     methods = [text for outcome in outcomes.values() if isinstance(outcome, Outcome) for text in outcome.method]
     further = [*published_figures(results), *all_scores(results, _shown_whole(outcomes, results)), *roc_curves(results)]
     further.append(run_times(results))
@@ -58,7 +64,7 @@ def default_comparisons(results: Results) -> list[ComparisonSpec]:
     first, *later = results.conditions
     specs = []
     for metric, condition in [*((name, first) for name in results.metrics), *((headline, name) for name in later)]:
-        name = capital(METRICS[metric].label) + ("" if condition == CLEAN else f", {condition}")
+        name = capital(METRICS[metric].label) + ("" if condition == CLEAN else f" under {condition}")
         specs.append(ComparisonSpec(name=name, metric=metric, condition=condition))
     one_split = study.protocol.holdout and study.protocol.repeats == 1
     seeded = [model.name for model in study.models if model.runs > 1]
@@ -67,7 +73,7 @@ def default_comparisons(results: Results) -> list[ComparisonSpec]:
         specs.insert(1, ComparisonSpec(name="Seeded runs", kind="runs", models=[*seeded], control=control))
     for kind, sweep in study.perturb.sweeps.items():
         if len(sweep.levels) > 1:
-            name = f"{capital(METRICS[headline].label)} against {kind.replace('_', ' ')}"
+            name = f"{capital(METRICS[headline].label)} against {sweep_label(kind)}"
             specs.append(ComparisonSpec(name=name, kind="sweep", over=kind))
     return specs
 

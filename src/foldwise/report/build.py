@@ -8,6 +8,7 @@ from pathlib import Path
 
 import jinja2
 
+from foldwise.data.check import COPIES_TARGET, COUNTER
 from foldwise.files import atomic
 from foldwise.report.document import Analysis, Cell, Section, Table, name_files, read_analysis
 from foldwise.report.export import printable, save_tables, to_text
@@ -19,6 +20,7 @@ from foldwise.report.sections.predictions import confusion_matrices, readable_mo
 from foldwise.report.wording import counted, listed
 
 MOST_LINES = 12
+MOST_DATA_WARNINGS = 3
 PAGE_PIXELS_PER_DOT = 0.7
 
 
@@ -73,8 +75,14 @@ def _claim_table(analysis: Analysis) -> list[tuple[str, Table]]:
 
 
 def _data_warnings(results: Results) -> list[str]:
-    warned = [name for name, facts in results.datasets.items() if facts["profile"]["warnings"]]
-    return [f"The data check has warnings about {listed(warned)}; see Data sets in the report."] if warned else []
+    """In full if they are few, or suggest that the class leaks into the features."""
+    found = [(name, text) for name, facts in results.datasets.items() for text in facts["profile"]["warnings"]]
+    leaks = tuple(template.partition("{}")[0] for template in (COPIES_TARGET, COUNTER))
+    shown = found if len(found) <= MOST_DATA_WARNINGS else [each for each in found if each[1].startswith(leaks)]
+    texts = [f"{name}: {text}" for name, text in shown[:MOST_DATA_WARNINGS]]
+    if rest := len(found) - len(texts):
+        texts.append(f"The report's data check has {counted(rest, 'further warning' if texts else 'warning')}.")
+    return texts
 
 
 def _finding(analysis: Analysis, failures: Section, results: Results) -> str:
@@ -90,7 +98,7 @@ def _finding(analysis: Analysis, failures: Section, results: Results) -> str:
         [*headline.findings, *(f"Note: {text}" for text in (*headline.warnings, *_data_warnings(results)))],
     ]
     if others:
-        blocks.append([f"Also in the report: {listed(section.title for section in others)}."])
+        blocks.append([f"Also in the report: {'; '.join(section.title for section in others)}."])
     if analysis.claims:
         counts = Counter(claim.status for claim in analysis.claims)
         blocks.append([f"Claims: {listed(f'{count} {status}' for status, count in counts.most_common())}."])

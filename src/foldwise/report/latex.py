@@ -6,6 +6,7 @@ from functools import cache
 
 from foldwise.report.document import Cell, Table
 
+LETTERS = {"ß": "ss", "ø": "o", "Ø": "O", "ł": "l", "Ł": "L", "æ": "ae", "Æ": "AE", "œ": "oe", "Œ": "OE"}
 SYMBOLS = {
     **{letter: "\\" + letter for letter in "&%$#_{}"},
     # Braced, so that a row's first letter is not read as an option of the line break before it.
@@ -27,12 +28,12 @@ SYMBOLS = {
     "\N{EN DASH}": "--",
     "\N{EM DASH}": "---",
     "\N{RIGHT SINGLE QUOTATION MARK}": "'",
-    **{letter: f"\\{name}{{}}" for letter, name in zip("ßøØłŁæÆœŒ", ["ss", "o", "O", "l", "L", "ae", "AE", "oe", "OE"], strict=True)},
+    **{letter: f"\\{name}{{}}" for letter, name in LETTERS.items()},
 }
 ACCENTS = dict(
     zip("\u0300\u0301\u0302\u0303\u0304\u0306\u0307\u0308\u030a\u030b\u030c\u0327", "`'^~=u.\"rHvc", strict=True)
 )
-LINE_LETTERS = 78
+LINE_LETTERS = 74
 """About as many as fit across an article's text at footnote size."""
 PAGE_LINES = 42
 LONGEST_UNWRAPPED = 26

@@ -35,10 +35,11 @@ class Reading:
         score = "a failed fit" if tests.scores[leaders[0]].hasnans else amount(mean, self.metric)
         if len(tests.order) == 1:
             return f"The mean {self.metric.label} of {leaders[0]} {self.where}: {score}."
+        who = agreeing(leaders, "has", "share")
         if isinstance(tests, Comparison) and len(tests.scores) > 1:
             rank = f"{tests.average_ranks.min():.2f} of {len(tests.order)}"
-            return f"{agreeing(leaders, 'has', 'share')} the best average rank ({rank}) by {self.metric.label} {self.where}."
-        return f"{agreeing(leaders, 'has', 'share')} the best mean {self.metric.label} ({score}) {self.where}."
+            return f"{who} the best average rank ({rank}) by {self.metric.label} {self.where}."
+        return f"{who} the best mean {self.metric.label} ({score}) {self.where}."
 
     @property
     def omnibus(self) -> str:
@@ -52,7 +53,7 @@ class Reading:
     def standing(self) -> str:
         """The subject against the others."""
         pairs = self.tests.against(self.subject)
-        if not self.tests.can_reject or not self.tests.omnibus_rejects:
+        if not (self.tests.can_reject and self.tests.omnibus_rejects and any(pair.tested for pair in pairs)):
             return ""
         phrases = {
             "better": "significantly better than",
@@ -61,7 +62,8 @@ class Reading:
         }
         groups = {phrase: [pair.other for pair in pairs if pair.verdict == key] for key, phrase in phrases.items()}
         clauses = [f"{phrase} {listed(names)}" for phrase, names in groups.items() if names]
-        return f"{self.subject} is {'; '.join(clauses)} ({self.tests.test_name}, alpha {self.tests.alpha:g})."
+        relation = ", and ".join(filter(None, (", ".join(clauses[:-1]), clauses[-1])))
+        return f"By {self.tests.test_name} at alpha {self.tests.alpha:g}, {self.subject} is {relation}."
 
     @property
     def equivalence(self) -> str:
@@ -74,7 +76,7 @@ class Reading:
                 f"{self.subject} is within {rope_text(tests.rope, self.metric)} of {listed(same)} with a probability "
                 f"of {100 * (1 - tests.alpha):g}% or more, so equivalent in practice."
             )
-        return "" if all(pair.significant for pair, _ in self.rivals) else NOT_EQUIVALENCE
+        return NOT_EQUIVALENCE if any(pair.alike for pair, _ in self.rivals) else ""
 
     @property
     def findings(self) -> list[str]:
@@ -85,14 +87,18 @@ class Reading:
 
     @property
     def summary(self) -> str:
-        untested = "No test could be significant." if len(self.tests.order) > 1 and not self.tests.can_reject else ""
+        untested = (
+            "No pair could differ significantly." if len(self.tests.order) > 1 and not self.tests.can_reject else ""
+        )
         return f"{self.lead} {self.standing or untested or self.omnibus}".strip()
 
     @property
     def warnings(self) -> list[str]:
         tests, found = self.tests, []
+        many = tests.control is None and len(tests.order) > 2
         if len(tests.order) > 1 and not tests.can_reject:
-            found.append(f"{why_powerless(tests)} The order is a description, not a finding.")
+            remedy = " Naming a control makes the family smaller." if many and len(tests.scores) > 5 else ""
+            found.append(f"{why_powerless(tests)} The order is a description, not a finding.{remedy}")
         if failed := [model for model in tests.order if tests.scores[model].hasnans]:
             rule = "takes the worst rank on that data set and loses it to every model with a score"
             if not isinstance(tests, Comparison):
@@ -110,7 +116,7 @@ def why_powerless(tests: Verdicts, comparisons: int | None = None) -> str:
     if isinstance(tests, Comparison):
         return (
             f"With {counted(len(tests.scores), 'independent data set')} and "
-            f"{counted(comparisons or tests.family_size, 'comparison')}, no outcome could be significant at alpha "
+            f"{counted(comparisons or tests.family_size, 'comparison')}, no scores could make a pair differ at alpha "
             f"{tests.alpha:g}."
         )
     if len(tests.scores) == 1:

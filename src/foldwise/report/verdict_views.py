@@ -61,7 +61,8 @@ def ranking_table(reading: Reading) -> Table:
 def pair_cells(pair: Pair) -> list[Cell]:
     counts = map(count_cell, (pair.wins, pair.ties, pair.losses))
     verdict = Cell(pair.verdict, bold=pair.significant)
-    return [*counts, number(pair.statistic), p_cell(pair.pvalue), p_cell(pair.adjusted, pair.significant), verdict]
+    test = [number(pair.statistic), p_cell(pair.pvalue), p_cell(pair.adjusted, pair.significant)]
+    return [*counts, *(test if pair.tested else [NOTHING] * len(test)), verdict]
 
 
 def effect_cells(effect: Effect, metric: Metric) -> list[Cell]:
@@ -71,7 +72,8 @@ def effect_cells(effect: Effect, metric: Metric) -> list[Cell]:
 def test_caption(tests: Verdicts) -> str:
     statistic = "t" if not isinstance(tests, Comparison) else "z" if tests.on_ranks else "W+ minus W-"
     unit = "data sets" if isinstance(tests, Comparison) else "splits"
-    return f"{capital(tests.test_name)}, two-sided, alpha {tests.alpha:g}. The statistic is {statistic}; wins count {unit}."
+    test = f"{capital(tests.test_name)}, two-sided, alpha {tests.alpha:g}"
+    return f"{test}. The statistic is {statistic}; wins count {unit}."
 
 
 def effect_caption(tests: Verdicts, metric: Metric) -> str:
@@ -126,17 +128,18 @@ def diagram(reading: Reading) -> Figure:
     title = f"{capital(tests.test_name)}, alpha {tests.alpha:g}"
     if isinstance(tests, Comparison):
         axis, values, critical = "average rank", tests.average_ranks, tests.critical_difference
-        title += f"; Friedman {p_text(tests.friedman.pvalue)}" if tests.has_omnibus else ""
+        title += f"\nFriedman {p_text(tests.friedman.pvalue)}" if tests.has_omnibus else ""
     else:
         axis, values, critical = heading(reading.metric), tests.scores.mean(skipna=False) * scale(reading.metric), None
+    are_ranks, rows = isinstance(tests, Comparison), ranking_table(reading).rows
     data = {
-        "models": order,
+        "labels": [f"{model} ({row[1 if are_ranks else 2].text})" for model, row in zip(order, rows, strict=True)],
         "values": values[order].tolist(),
         "bars": [[order.index(clique[0]), order.index(clique[-1])] for clique in tests.cliques],
         "title": title,
         "axis": axis,
-        "are_ranks": isinstance(tests, Comparison),
-        "control": tests.control,
+        "are_ranks": are_ranks,
+        "bold": [model == tests.control for model in order],
         "critical_difference": critical,
     }
     return Figure(
@@ -161,7 +164,7 @@ def matrix(reading: Reading) -> Figure:
     tests, metric, order = reading.tests, reading.metric, reading.tests.order
     scores = {model: tests.scores[model].to_numpy() for model in order}
     cells = []
-    for pair in (each for pair in tests.pairs for each in (pair, pair.reversed())):
+    for pair in [*tests.pairs, *map(Pair.reversed, tests.pairs)]:
         difference = float((scores[pair.model] - scores[pair.other]).mean())
         cells.append(
             {
@@ -171,7 +174,7 @@ def matrix(reading: Reading) -> Figure:
                 "lines": [
                     "failed" if isnan(difference) else digits(difference, metric, "+"),
                     f"{pair.wins}/{pair.ties}/{pair.losses}",
-                    p_digits(pair.adjusted),
+                    p_digits(pair.adjusted) if pair.tested else "",
                 ],
                 "verdict": pair.verdict,
             }

@@ -82,9 +82,13 @@ class Comparison(Verdicts):
         return self._rank_pvalue((k - 1) / rank_tests.standard_error(n, k)) if self.on_ranks else 2.0 ** (1 - n)
 
     @property
-    def can_reject(self) -> bool:
+    def omnibus_can_reject(self) -> bool:
         n, k = self.scores.shape
-        if k < 2 or (self.has_omnibus and rank_tests.friedman(np.tile(np.arange(k) + 1, (n, 1))).pvalue > self.alpha):
+        return self.has_omnibus and rank_tests.friedman(np.tile(np.arange(k) + 1, (n, 1))).pvalue <= self.alpha
+
+    @property
+    def can_reject(self) -> bool:
+        if self.scores.shape[1] < 2 or (self.has_omnibus and not self.omnibus_can_reject):
             return False
         # A step-up procedure needs no adjustment when every pair is extreme.
         steps_up = self.post_hoc in ("nemenyi", "hochberg", "hommel")

@@ -46,7 +46,9 @@ class FoldComparison(Verdicts):
         return round(float(advantage.mean()), DECIMALS), round(error, DECIMALS + 2)
 
     def _test(self, model: str, other: str) -> tuple[float, float]:
-        mean, error = self._mean_and_error(model, other) or (0.0, 0.0)
+        if not (estimate := self._mean_and_error(model, other)):
+            return np.nan, 1.0
+        mean, error = estimate
         if mean == 0:
             return 0.0, 1.0
         t = mean / error if error else copysign(inf, mean)

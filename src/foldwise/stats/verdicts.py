@@ -17,7 +17,7 @@ DECIMALS = 10
 
 
 class Pair(NamedTuple):
-    """A test of `model` against `other`. `statistic` is positive if `model` did better."""
+    """A test of `model` against `other`. `statistic` is positive if `model` did better, and NaN if untested."""
 
     model: str
     other: str
@@ -30,7 +30,18 @@ class Pair(NamedTuple):
     significant: bool
 
     @property
+    def tested(self) -> bool:
+        return not np.isnan(self.statistic)
+
+    @property
+    def alike(self) -> bool:
+        """Tested, and not found to differ."""
+        return self.tested and not self.significant
+
+    @property
     def verdict(self) -> str:
+        if not self.tested:
+            return "not tested"
         return ("better" if self.statistic > 0 else "worse") if self.significant else "not significant"
 
     def reversed(self) -> "Pair":
@@ -72,7 +83,7 @@ class Verdicts(ABC):
     @property
     @abstractmethod
     def can_reject(self) -> bool:
-        """False if no scores whatever could give a significant difference in this design."""
+        """False if no scores whatever could make a pair differ significantly in this design."""
 
     @abstractmethod
     def effect(self, model: str, other: str) -> Effect: ...
@@ -162,7 +173,7 @@ class Verdicts(ABC):
             apart = {pair.other for pair in self.versus_control if pair.significant}
             joined = [model for model in self.order if model not in apart]
             return [joined] if len(joined) > 1 else []
-        differing = {pair[:2] for pair in self.pairs if pair.significant}
+        differing = {pair[:2] for pair in self.pairs if not pair.alike}
         runs, end = [], 0
         for start in range(len(self.order)):
             reached = end = max(end, start + 1)
@@ -177,4 +188,4 @@ class Verdicts(ABC):
         """Pairs that do not differ significantly although no bar joins them."""
         joined = {couple for clique in self.cliques for couple in combinations(clique, 2)}
         pairs = [] if self.diagram_is_of_control else self.pairs
-        return [pair for pair in pairs if not pair.significant and pair[:2] not in joined]
+        return [pair for pair in pairs if pair.alike and pair[:2] not in joined]

@@ -40,13 +40,18 @@ class Ranks(Outcome):
 
     @property
     def method(self) -> list[str]:
-        return paired_method(self.reading.tests)
+        pooled = ["Variants of one source table were averaged into one score before testing."] * self._pooled
+        return paired_method(self.reading.tests) + pooled
+
+    @property
+    def _pooled(self) -> bool:
+        return isinstance(self.reading.tests, Comparison) and len(self.reading.tests.scores) < len(self.places)
 
     def section(self, brief: bool = False) -> Section:
         reading, tests = self.reading, self.reading.tests
         ranks = {f"Average rank: {name}": part.tests.average_ranks for name, part in self.subgroups.items()}
         if isinstance(tests, Comparison) and len(self.models) > 1:
-            ranks["Average rank"] = tests.average_ranks
+            ranks["Average rank" + ", by source" * self._pooled] = tests.average_ranks
         scores = score_table(self.results, self.places, tests.order, self.measure, ranks)
         section = Section(
             self.spec.name,
@@ -99,17 +104,20 @@ class Ranks(Outcome):
             raise Untestable("There is no other model to compare with.")
         if claim.expect == "best":
             return _judge_best(reading, pairs)
-        if not tests.can_reject:
+        overall = isinstance(tests, Comparison) and tests.omnibus_can_reject and not claim.model
+        if not tests.can_reject and not overall:
             raise Untestable(why_powerless(tests))
+        if not all(pair.tested for pair in pairs):
+            raise Untestable("A model that it concerns has failed fits.")
         if claim.expect == "equivalent":
             chances = {pair.other: tests.effect(*pair[:2]).equivalent for pair in pairs}
             shown = listed(f"{other} {chance:.2f}" for other, chance in chances.items())
             evidence = f"The probability that {claim.model} is within {rope_text(self.rope, self.metric)} of: {shown}."
             return judged(min(chances.values()) >= 1 - self.alpha, evidence)
-        evidence = f"{reading.omnibus} {_pairs_text(pairs) if claim.model or not reading.omnibus else ''}".strip()
+        evidence = f"{reading.omnibus} {_pairs_text(pairs) if not overall else ''}".strip()
         if claim.expect in ("better", "worse"):
             return judged(all(pair.verdict == claim.expect for pair in pairs), evidence)
-        differs = tests.omnibus_rejects if reading.omnibus and not claim.model else any(p.significant for p in pairs)
+        differs = tests.omnibus_rejects if overall else any(p.significant for p in pairs)
         return judged(
             differs == (claim.expect == "difference"), evidence if differs else f"{evidence} {NOT_EQUIVALENCE}"
         )

@@ -8,7 +8,7 @@ from foldwise.report.comparisons.versions import Versions
 from foldwise.report.document import Cell, Figure, Section, Table
 from foldwise.report.results import Place
 from foldwise.report.verdict_views import best_marked
-from foldwise.report.wording import amount, capital, gap, heading, listed, number, p_text, scale, score_cell
+from foldwise.report.wording import capital, gap, heading, listed, number, p_text, scale, score_cell
 from foldwise.stats.adjustment import adjust
 from foldwise.stats.curves import exceeds_rate, fit_exponential
 from foldwise.study.analysis import Claim
@@ -18,11 +18,15 @@ GOOD_FIT = 0.95
 CURVE_POINTS = 50
 
 
+def sweep_label(over: str) -> str:
+    return {"missing": "missing cells"}.get(over, over.replace("_", " "))
+
+
 class Sweep(Versions):
     """Its test is that of two versions: the last level against the first."""
 
     def _carry_out(self) -> None:
-        self.over = (self.spec.over or "").replace("_", " ")
+        self.over = sweep_label(self.spec.over or "")
         levels = self._levels()
         kept = self._complete([place for places in levels.values() for place in places])
         if self.spec.over in self.results.study.perturb.sweeps:
@@ -79,32 +83,32 @@ class Sweep(Versions):
 
     def _bayes_finding(self, rates: dict[Place, float]) -> str:
         share = self.results.study.protocol.holdout or 1
+        rows = {place: round(self.results.datasets[place.dataset]["profile"]["rows"] * share) for place in rates}
         pvalues = {
-            f"{model} on {place}": exceeds_rate(
-                score, rate, round(self.results.dataset_tags[place.dataset]["rows"] * share)
-            )  # type: ignore[operator]
+            f"{model} on {place}": exceeds_rate(score, rate, rows[place])
             for place, rate in rates.items()
             for model in self.models
             if not np.isnan(score := self.results.score(place, model, self.measure).value)
         }
         adjusted = dict(zip(pvalues, adjust(list(pvalues.values())), strict=True))
-        test = f"one-sided binomial tests with Holm's correction; smallest adjusted {p_text(min(adjusted.values(), default=1))}"
+        smallest = p_text(min(adjusted.values(), default=1))
+        test = f"one-sided binomial tests with Holm's correction; smallest adjusted {smallest}"
         if above := [name for name, pvalue in adjusted.items() if pvalue <= self.alpha]:
             return (
                 f"Above the Bayes rate by more than sampling error, which suggests leakage: {listed(above)} ({test})."
             )
         return f"No model beats the Bayes rate beyond sampling error ({test})."
 
-    def section(self) -> Section:
-        changes = (self.curves.iloc[-1] - self.curves.iloc[0]).dropna().sort_values()
-        ends = listed(
-            dict.fromkeys(f"{gap(changes[m], self.metric)} for {m}" for m in [*changes.index[:1], *changes.index[-1:]]),
-            joint="to",
-        )
+    def _lead(self) -> str:
+        changes = (self.curves.iloc[-1] - self.curves.iloc[0]).dropna()
+        if changes.empty:
+            return "Every model has failed fits."
+        ends = [f"{gap(changes[m], self.metric)} ({m})" for m in dict.fromkeys([changes.idxmin(), changes.idxmax()])]
         span = f"{self.over} {self.curves.index[0]:g} to {self.curves.index[-1]:g}"
-        lead = (
-            f"From {span}, the mean {self.metric.label} changes by {ends}." if ends else "Every model has failed fits."
-        )
+        return f"From {span}, the mean {self.metric.label} changes by {'between ' * (len(ends) > 1)}{listed(ends)}."
+
+    def section(self) -> Section:
+        lead = self._lead()
         rates = self._bayes_rates()
         bayes = [float(np.mean([rates[place] for place in at])) for at in self.levels.values()] if rates else []
         section = Section(self.spec.name, lead, [lead], self.warnings, [], [self._figure(bayes)], [self._table(bayes)])
@@ -165,8 +169,7 @@ class Sweep(Versions):
         worsens = all((fit.rate < 0) == self.metric.higher_is_better for fit in fits.values())
         fit_well = all(fit.r_squared >= max(GOOD_FIT, fit.line_r_squared) for fit in fits.values())
         shown = listed(
-            f"{model} (from {amount(fit.start, self.metric)}, rate {fit.rate:.2f}, R² {fit.r_squared:.3f} against "
-            f"{fit.line_r_squared:.3f} for a line)"
+            f"{model} (rate {fit.rate:.2f}, R² {fit.r_squared:.3f} against {fit.line_r_squared:.3f} for a line)"
             for model, fit in fits.items()
         )
-        return judged(worsens and fit_well, f"Exponential fit: {shown}.")
+        return judged(worsens and fit_well, f"{shown}.")

@@ -55,16 +55,17 @@ class Versions(Outcome):
             self.powerless = why_powerless(self.first, len(self.models))
         self.warnings += [self.powerless] if self.powerless else []
         if failed := [model for model, tests in self.tests.items() if tests.scores.isna().to_numpy().any()]:
-            self.warnings.append(
-                f"{agreeing(failed, 'has', 'have')} failed fits; a version that failed counts as worse."
-            )
+            self.warnings.append(f"{agreeing(failed, 'has', 'have')} failed fits, which lose to any score.")
 
     @property
     def method(self) -> list[str]:
-        return ["Each model was also compared with itself on two versions of the data.", *paired_method(self.first)]
+        family = ", with Holm's correction over the models (Holm, 1979)" * (len(self.models) > 1)
+        return [f"Each model was compared with itself on two versions of the data{family}.", *paired_method(self.first)]
 
     def _sentence(self, model: str) -> str:
         pair, difference = self.pairs[model], self.effects[model].difference
+        if not pair.tested:
+            return f"{model} has failed fits, and is not tested."
         verdict = f"significantly {pair.verdict}" if pair.significant else "not significantly better or worse"
         size = "" if isnan(difference) else f"{gap(difference, self.metric)}, "
         return f"{model} is {verdict} {self.change} ({size}adjusted {p_text(pair.adjusted)})."
@@ -80,7 +81,7 @@ class Versions(Outcome):
         if self.powerless or len(self.models) == 1:
             return self._findings()[0]
         worse, better = (sum(pair.verdict == side for pair in self.pairs.values()) for side in ("worse", "better"))
-        return f"Of {len(self.models)} models, {worse} do significantly worse and {better} better {self.change}."
+        return f"Significantly worse {self.change}: {worse} of {len(self.models)} models; better: {better}."
 
     def _test_tables(self) -> list[Table]:
         tests = [[Cell(model), *views.pair_cells(pair)] for model, pair in self.pairs.items()]
@@ -124,6 +125,8 @@ class Versions(Outcome):
         if self.powerless:
             raise Untestable(self.powerless)
         models = [claim.model] if claim.model else self.models
+        if not all(self.pairs[model].tested for model in models):
+            raise Untestable("A model that it concerns has failed fits.")
         if claim.expect == "equivalent":
             chance = min(self.effects[model].equivalent for model in models)
             within = rope_text(self.rope, self.metric)

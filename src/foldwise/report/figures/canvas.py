@@ -65,6 +65,8 @@ def widest(texts: Iterable[str], bold: bool = False) -> float:
 def wrapped(text: str, width: float) -> str:
     if widest([text]) <= width:
         return text
+    if "\n" in text:
+        return "\n".join(wrapped(line, width) for line in text.split("\n"))
     letters = max(1, int(len(text) * width / widest([text])))
     while widest([folded := textwrap.fill(text, letters)]) > width and letters > 1:
         letters -= 1
@@ -98,7 +100,8 @@ def grid(
     x_labels: Sequence[str],
     y_label: str = "",
     legend: Sequence[str] = (),
-    tick_room: tuple[float, float] = (0.5, 0.22),
+    *,
+    tick_room: tuple[float, float],
 ) -> tuple[Figure, list[Axes]]:
     """Panels of the given size, with room for the ticks' labels at their left and foot, and for a legend."""
     (width, height), count = size, len(titles)
@@ -123,7 +126,9 @@ def grid(
         axes.xaxis.set_label_coords(0.5, -tick_room[1] / height)
         axes.yaxis.set_label_coords(-tick_room[0] / width, 0.5)
         for axis, length in ((axes.xaxis, width), (axes.yaxis, height)):
-            axis.set_major_locator(MaxNLocator(max(3, int(length / 0.5)), steps=[1, 2, 5, 10]))
+            axis.set_major_locator(
+                MaxNLocator(max(4, int(length / (0.5 if axis is axes.xaxis else 0.35))), steps=[1, 2, 5, 10])
+            )
         panels.append(axes)
     return figure, panels
 

@@ -11,23 +11,34 @@ from foldwise.report.figures.canvas import COLOURS, GREY, INK, LINE, add_legend,
 Series = dict[str, Any]
 GUIDE_LOOKS = ({"color": INK, "linewidth": 2.0, "alpha": 0.4}, {"color": INK, "linestyle": (0, (1, 1.5))})
 SHORTEST_TIME = 1e-6
+TICK_FOOT = 0.24
 
 
 def _numbers(values: list[float | None]) -> np.ndarray:
     return np.array(values, dtype=float)
 
 
+def _tick_room(series: list[Series], foot: float = TICK_FOOT) -> tuple[float, float]:
+    """The closer the scores lie, the more digits their axis needs."""
+    values = np.concatenate([[np.nan], *(_numbers(each["y"]) for each in series)])
+    values = values[np.isfinite(values)] if np.isfinite(values).any() else np.ones(1)
+    span = np.ptp(values) or abs(values[0]) / 10 or 1
+    decimals = min(8, max(0, 1 - int(np.floor(np.log10(span)))))
+    return widest(f"{value:.{decimals}f}" for value in (values.min(), 1.1 * values.max())) + 0.2, foot
+
+
 def scatter(series: list[Series], x_label: str, y_label: str) -> Figure:
     """Two scores on the same scale, about the line of equality."""
     names = [each["name"] for each in series] if len(series) > 1 else []
-    figure, (axes,) = grid([""], (2.6, 2.6), [x_label], y_label, names)
+    figure, (axes,) = grid([""], (2.6, 2.6), [x_label], y_label, names, tick_room=_tick_room(series))
     points = {
         each["name"]: axes.plot(
             _numbers(each["x"]), _numbers(each["y"]), **look(index) | {"linestyle": "", "alpha": 0.8}
         )[0]
         for index, each in enumerate(series)
     }
-    limits = min(axes.get_xlim()[0], axes.get_ylim()[0]), max(axes.get_xlim()[1], axes.get_ylim()[1])
+    low, high = min(*axes.get_xlim(), *axes.get_ylim()), max(*axes.get_xlim(), *axes.get_ylim())
+    limits = low - (high - low) / 40, high + (high - low) / 40
     axes.plot(limits, limits, color=GREY, linewidth=0.7, zorder=0)
     axes.set(xlim=limits, ylim=limits)
     add_legend(figure, points if names else {})
@@ -37,7 +48,9 @@ def scatter(series: list[Series], x_label: str, y_label: str) -> Figure:
 def tradeoff(series: list[Series], x_label: str, y_label: str) -> Figure:
     """A point per model, given best score first, against time on a logarithmic axis."""
     height = max(2.4, min(len(series), 30) * 1.2 * LINE - 0.4)
-    figure, (axes,) = grid([""], (3.2, height), [x_label], y_label, [each["name"] for each in series])
+    figure, (axes,) = grid(
+        [""], (3.2, height), [x_label], y_label, [each["name"] for each in series], tick_room=_tick_room(series)
+    )
     times, scores = np.maximum([each["x"][0] for each in series], SHORTEST_TIME), _numbers([e["y"][0] for e in series])
     front = times <= np.minimum.accumulate(times)
     axes.plot(times[front], scores[front], color=GREY, linewidth=0.7, drawstyle="steps-pre")
@@ -65,9 +78,10 @@ def lines(panels: list[dict[str, Any]], y_label: str, markers: bool = True) -> F
     width, height = (3.6, max(2.6, min(len(names), 30) * 1.2 * LINE - 0.4)) if len(panels) == 1 else (1.8, 1.6)
     width = max([width, *(len(labels) * LINE for labels in ticks)])
     upright = any(widest(labels) + 0.05 > width / len(labels) for labels in ticks)
-    foot = 0.12 + max(map(widest, ticks)) if upright else 0.22
+    foot = 0.12 + max(map(widest, ticks)) if upright else TICK_FOOT
     titles, x_labels = ([panel[key] for panel in panels] for key in ("title", "x_label"))
-    figure, all_axes = grid(titles, (width, height), x_labels, y_label, names + guides, (0.45, foot))
+    room = max(_tick_room(panel["series"], foot) for panel in panels)
+    figure, all_axes = grid(titles, (width, height), x_labels, y_label, names + guides, tick_room=room)
     drawn = {}
     for axes, panel in zip(all_axes, panels, strict=True):
         for each in panel["series"]:
@@ -88,7 +102,7 @@ def boxes(panels: list[dict[str, Any]], label: str) -> Figure:
     height = 0.2 * max(len(panel["samples"]) for panel in panels) + 0.1
     room = widest(name for panel in panels for name in panel["samples"]) + 0.1
     titles = [panel["title"] for panel in panels]
-    figure, all_axes = grid(titles, (1.9, height), [label] * len(panels), tick_room=(room, 0.22))
+    figure, all_axes = grid(titles, (1.9, height), [label] * len(panels), tick_room=(room, TICK_FOOT))
     for axes, panel in zip(all_axes, panels, strict=True):
         samples = [[value for value in sample if value is not None] or [np.nan] for sample in panel["samples"].values()]
         least, lower, median, upper, most = np.transpose([np.quantile(s, np.linspace(0, 1, 5)) for s in samples])

@@ -16,30 +16,34 @@ WIDEST_TWO_SIDED = 1.6
 AXIS = 2.4
 ROW = 0.19
 BAR_GAP = 0.08
+CLEARANCE = 0.035
 Point = tuple[float, float]
 
 
 def diagram(
-    models: list[str],
+    labels: list[str],
     values: list[float | None],
     bars: list[list[int]],
     title: str,
     axis: str,
     are_ranks: bool,
-    control: str | None,
+    bold: list[bool],
     critical_difference: float | None,
 ) -> Figure:
     """The usual two-sided form for a few short names; otherwise a row per model, where bars are easier to follow."""
-    labels = [
-        f"{model} ({'failed' if value is None else format(value, '.2f' if are_ranks else '.4g')})"
-        for model, value in zip(models, values, strict=True)
-    ]
-    bold = [model == control for model in models]
     if critical_difference:
         title += f"; critical difference {critical_difference:.2f}"
-    if are_ranks and len(models) <= MOST_TWO_SIDED and widest(labels, True) <= WIDEST_TWO_SIDED:
-        return _two_sided(labels, bold, np.array(values, float), bars, title, critical_difference)
-    return _in_rows(labels, bold, np.array(values, float), bars, title, axis, are_ranks)
+    numbers = np.array(values, float)
+    fits = len(labels) <= MOST_TWO_SIDED and widest(labels, True) <= WIDEST_TWO_SIDED
+    if are_ranks and fits and _ends_are_clear(numbers, bars):
+        return _two_sided(labels, bold, numbers, bars, title, critical_difference)
+    return _in_rows(labels, bold, numbers, bars, title, axis, are_ranks)
+
+
+def _ends_are_clear(ranks: np.ndarray, bars: list[list[int]]) -> bool:
+    """On the rank axis, a bar must not seem to reach a model that it leaves out."""
+    gaps = np.diff(ranks * AXIS / (len(ranks) - 1), prepend=-np.inf, append=np.inf)
+    return all(min(gaps[first], gaps[last + 1]) > CLEARANCE for first, last in bars)
 
 
 def _strokes(axes: Axes, paths: Sequence[Sequence[Point]], width: float, colour: str = INK, gid: str = "") -> None:
@@ -66,13 +70,13 @@ def _two_sided(
     labels: list[str], bold: list[bool], ranks: np.ndarray, bars: list[list[int]], title: str, critical: float | None
 ) -> Figure:
     k, half = len(labels), ceil(len(labels) / 2)
-    left = widest(labels[:half], any(bold[:half])) + 2.5 * PAD
+    left = widest(["average rank", *labels[:half]], any(bold[:half])) + 2.5 * PAD
     width = left + AXIS + widest(labels[half:], any(bold[half:])) + 2.5 * PAD
     step = AXIS / (k - 1)
     xs = left + (ranks - 1) * step
-    spans = [(xs[first] - 0.03, xs[last] + 0.03) for first, last in bars]
-    lanes = _lanes(spans, 0.06)
-    title = wrapped(f"Average rank. {title}", width - 2 * PAD)
+    spans = [(xs[first] - 0.004, xs[last] + 0.004) for first, last in bars]
+    lanes = _lanes(spans, 0.15)
+    title = wrapped(title, width - 2 * PAD)
     ruler = critical if critical and critical <= k - 1 else None
     top = PAD + tallest([title]) + (0.5 if ruler else 0.3)
     first_row = top + BAR_GAP * (max(lanes, default=-1) + 1) + 0.18
@@ -82,6 +86,7 @@ def _two_sided(
     _strokes(axes, [[(left, top), (left + AXIS, top)], *([(x, top), (x, top - 0.05)] for x in ticks)], 0.9)
     for rank, x in enumerate(ticks, 1):
         _label(axes, x, top - 0.14, str(rank))
+    _label(axes, left - 0.12, top - 0.14, "average rank", "right")
     if ruler:
         y, end = top - 0.33, left + ruler * step
         _strokes(axes, [[(left, y), (end, y)], *([(x, y - 0.03), (x, y + 0.03)] for x in (left, end))], 0.9)

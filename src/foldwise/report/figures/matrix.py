@@ -19,7 +19,7 @@ def matrix(models: list[str], cells: list[dict[str, Any]], unit: str) -> Figure:
             widest((line for cell in cells for line in cell["lines"]), True) + PAD,
             3 * LINE + 0.05,
         )
-        key = f"Mean difference in {unit}; wins/ties/losses; adjusted p, with significant pairs in bold."
+        key = f"Mean difference in {unit}; wins/ties/losses; adjusted p (bold if significant)."
     else:
         cell_width = cell_height = 0.19
         key = "▲ The row is significantly better. ▽ It is significantly worse."
@@ -40,7 +40,7 @@ def matrix(models: list[str], cells: list[dict[str, Any]], unit: str) -> Figure:
         axes.text(xs[index], top - PAD / 2, str(index + 1) if numbered else model, ha="center", va="bottom")
     if with_text:
         for cell in cells:
-            weight = "normal" if cell["verdict"] == "not significant" else "bold"
+            weight = "bold" if cell["verdict"] in ("better", "worse") else "normal"
             axes.text(
                 xs[cell["column"]], ys[cell["row"]], "\n".join(cell["lines"]), ha="center", va="center", weight=weight
             )

@@ -25,6 +25,8 @@ def mean_costs(results: Results, places: Sequence[Place], models: Sequence[str],
 def cost_table(costs: pd.DataFrame, metric: Metric) -> Table:
     metrics = {"score": metric, **{name: METRICS[name] for name in COSTS if costs[name].notna().any()}}
     columns = [best_marked(costs[name].tolist(), each) for name, each in metrics.items()]
+    if "size" in metrics:
+        columns[-1] = [cell._replace(bold=False) for cell in columns[-1]]
     rows = [[Cell(model), *cells] for model, *cells in zip(costs.index, *columns, strict=True)]
     caption = (
         "Means per fit. Size is in each model's own units, such as leaves or weights. A failure leaves a blank row."

@@ -14,7 +14,7 @@ def published_figures(results: Results) -> list[Section]:
     published = results.study.published
     if published is None:
         return []
-    section = Section("Beside the published figures", notes=[published.citation] * bool(published.citation))
+    section = Section("Published figures", notes=[published.citation] * bool(published.citation))
     section.notes += published.notes
     rows = []
     for row in results.context["published"]:
@@ -28,7 +28,8 @@ def published_figures(results: Results) -> list[Section]:
         metric, differences = METRICS[name], figures["ours"] - figures["theirs"]
         section.findings.append(
             f"{capital(metric.label)}: ours minus the published is {gap(differences.mean(), metric)} on average over "
-            f"{counted(len(figures), 'figure')}, from {gap(differences.min(), metric)} to {gap(differences.max(), metric)}."
+            f"{counted(len(figures), 'figure')}, from {gap(differences.min(), metric)} "
+            f"to {gap(differences.max(), metric)}."
         )
         section.tables += [_by_model(name, figures, metric), _side_by_side(name, figures, metric)]
         if not metric.measured:

@@ -142,8 +142,8 @@ def reproduction(results: Results) -> Section:
     context, timings = results.context, results.timings
     failed = int((timings["status"] != "ok").sum())
     notes = [
-        f"{counted(len(timings), 'fit')}, of which {failed or 'none'} failed, took {timings['fit_s'].sum():,.1f} s in all "
-        f"on {context['platform']}.",
+        f"{counted(len(timings), 'fit')}, of which {failed or 'none'} failed, "
+        f"took {timings['fit_s'].sum():,.1f} s in all on {context['platform']}.",
         f"Every split and model seed derives from the protocol's seed, {results.study.protocol.seed}.",
     ]
     rows = [[Cell(name), Cell(str(version))] for name, version in context["versions"].items()]
