@@ -1,6 +1,7 @@
 """What the three perceptron classifiers share: encoding, the architecture search, and prediction."""
 
 import hashlib
+from dataclasses import dataclass
 from numbers import Integral, Real
 from typing import Any, Self
 
@@ -17,8 +18,18 @@ from foldwise.models.table import Table
 POSITIVE, NOT_NEGATIVE = (Interval(Integral, least, None, closed="left") for least in (1, 0))
 
 
+@dataclass(kw_only=True, repr=False, eq=False)
 class NetworkClassifier(Classifier):
     """Finds a starting network, which subclasses may improve on in `_refine`."""
+
+    hidden_sizes: tuple[int, int] | None = None
+    scale: str | None = "standard"
+    n_experiments: int = 3
+    n_starts: int = 4
+    validation_fraction: float = 0.16
+    max_iter: int = 1000
+    patience: int = 6
+    random_state: Any = None
 
     _parameter_constraints = {
         "hidden_sizes": [tuple, list, None],
@@ -30,27 +41,6 @@ class NetworkClassifier(Classifier):
         "patience": [POSITIVE],
         "random_state": ["random_state"],
     }
-
-    def __init__(
-        self,
-        *,
-        hidden_sizes: tuple[int, int] | None = None,
-        scale: str | None = "standard",
-        n_experiments: int = 3,
-        n_starts: int = 4,
-        validation_fraction: float = 0.16,
-        max_iter: int = 1000,
-        patience: int = 6,
-        random_state: Any = None,
-    ) -> None:
-        self.hidden_sizes = hidden_sizes
-        self.scale = scale
-        self.n_experiments = n_experiments
-        self.n_starts = n_starts
-        self.validation_fraction = validation_fraction
-        self.max_iter = max_iter
-        self.patience = patience
-        self.random_state = random_state
 
     def outputs(self, X: Any) -> np.ndarray:
         """The linear output for each of `classes_`. Training pulls the true class's to 1 and the others to 0."""

@@ -1,7 +1,7 @@
 """A perceptron refined by a genetic algorithm over its weights."""
 
+from dataclasses import dataclass
 from numbers import Integral, Real
-from typing import Any
 
 import numpy as np
 from sklearn.utils._param_validation import Interval, StrOptions
@@ -15,6 +15,7 @@ from foldwise.models.networks.trainer import Trainer
 from foldwise.models.product_units.draws import stream_from
 
 
+@dataclass(kw_only=True, repr=False, eq=False)
 class GeneticMLPClassifier(RefiningClassifier):
     """Refines a searched network by evolving its weights, with training accuracy as the fitness.
 
@@ -68,6 +69,15 @@ class GeneticMLPClassifier(RefiningClassifier):
     True
     """
 
+    crossover: str = "one-point"
+    n_generations: int = 1000
+    population_size: int = 20
+    n_elite: int = 3
+    max_cuts: int = 5
+    crossover_rate: float = 0.8
+    mutation_rate: float = 0.01
+    max_copies: int = 1
+
     _parameter_constraints = {
         **RefiningClassifier._parameter_constraints,
         "crossover": [StrOptions(set(CROSSOVERS))],
@@ -79,45 +89,6 @@ class GeneticMLPClassifier(RefiningClassifier):
         "mutation_rate": [Interval(Real, 0, 1, closed="both")],
         "max_copies": [POSITIVE],
     }
-
-    def __init__(
-        self,
-        *,
-        crossover: str = "one-point",
-        n_generations: int = 1000,
-        population_size: int = 20,
-        n_elite: int = 3,
-        max_cuts: int = 5,
-        crossover_rate: float = 0.8,
-        mutation_rate: float = 0.01,
-        max_copies: int = 1,
-        hidden_sizes: tuple[int, int] | None = None,
-        scale: str | None = "standard",
-        n_experiments: int = 3,
-        n_starts: int = 4,
-        validation_fraction: float = 0.16,
-        max_iter: int = 1000,
-        patience: int = 6,
-        random_state: Any = None,
-    ) -> None:
-        super().__init__(
-            hidden_sizes=hidden_sizes,
-            scale=scale,
-            n_experiments=n_experiments,
-            n_starts=n_starts,
-            validation_fraction=validation_fraction,
-            max_iter=max_iter,
-            patience=patience,
-            random_state=random_state,
-        )
-        self.crossover = crossover
-        self.n_generations = n_generations
-        self.population_size = population_size
-        self.n_elite = n_elite
-        self.max_cuts = max_cuts
-        self.crossover_rate = crossover_rate
-        self.mutation_rate = mutation_rate
-        self.max_copies = max_copies
 
     def _check_parameters(self) -> None:
         super()._check_parameters()

@@ -1,6 +1,6 @@
 """A perceptron refined by shrinking its weights and training again."""
 
-from typing import Any
+from dataclasses import dataclass
 
 import numpy as np
 from sklearn.utils._param_validation import StrOptions
@@ -11,6 +11,7 @@ from foldwise.models.networks.trainer import Trainer
 SHRINKAGES = np.arange(1, 10) / 10
 
 
+@dataclass(kw_only=True, repr=False, eq=False)
 class RetrainedMLPClassifier(RefiningClassifier):
     """Refines a searched network by retraining it from 0.1, 0.2, ..., 0.9 times its weights, for several rounds.
 
@@ -44,38 +45,14 @@ class RetrainedMLPClassifier(RefiningClassifier):
     True
     """
 
+    resplit: str = "once"
+    n_rounds: int = 5
+
     _parameter_constraints = {
         **RefiningClassifier._parameter_constraints,
         "resplit": [StrOptions({"once", "round", "training"})],
         "n_rounds": [NOT_NEGATIVE],
     }
-
-    def __init__(
-        self,
-        *,
-        resplit: str = "once",
-        n_rounds: int = 5,
-        hidden_sizes: tuple[int, int] | None = None,
-        scale: str | None = "standard",
-        n_experiments: int = 3,
-        n_starts: int = 4,
-        validation_fraction: float = 0.16,
-        max_iter: int = 1000,
-        patience: int = 6,
-        random_state: Any = None,
-    ) -> None:
-        super().__init__(
-            hidden_sizes=hidden_sizes,
-            scale=scale,
-            n_experiments=n_experiments,
-            n_starts=n_starts,
-            validation_fraction=validation_fraction,
-            max_iter=max_iter,
-            patience=patience,
-            random_state=random_state,
-        )
-        self.resplit = resplit
-        self.n_rounds = n_rounds
 
     def _refine(self, trainer: Trainer, random: np.random.Generator) -> None:
         per_round = len(SHRINKAGES)

@@ -61,7 +61,7 @@ class Trainer:
         self.n_splits += 1
         held_out = np.empty(len(self.codes), bool)
         held_out[np.argsort(self.codes + random.random(len(self.codes)))] = self._held_by_rank
-        return Split(self._take(~held_out), self._take(held_out), held_out)
+        return Split(self._take(~held_out) if held_out.any() else self.rows, self._take(held_out), held_out)
 
     def train(self, shape: Shape, weights: np.ndarray, split: Split) -> Trained:
         weights, n_blocks = weights.astype(np.float32), len(split.effective.inputs)
