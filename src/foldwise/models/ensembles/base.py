@@ -48,6 +48,11 @@ class Ensemble(Classifier):
     def _encoded(self, table: Table) -> Table:
         return self._encoder(table) if self._encoder else table
 
+    @property
+    def _sources(self) -> np.ndarray:
+        """For each column of an `_encoded` table, the column that it comes from."""
+        return self._encoder.one_hot.source if self._encoder else np.arange(self.n_features_in_)
+
     def _each(
         self, fit: Callable[[Any, int], Member], items: Iterable[Any], learner: Learner, random: np.random.Generator
     ) -> list[Member]:

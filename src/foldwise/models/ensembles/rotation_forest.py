@@ -29,7 +29,7 @@ class RotationForestClassifier(Ensemble):
     n_estimators : int, default=None
         The number of members. By default 10 or, with an editor, one per subset.
     group_size : int, default=3
-        The columns in a group, counted after one-hot encoding.
+        The features in a group. A nominal one brings its indicators along.
     projection : {"pca", "ica"}, default="pca"
         Principal or independent components.
     editor : {"reduced", "full", "weighted"} or an editor, default=None
@@ -107,7 +107,7 @@ class RotationForestClassifier(Ensemble):
         self.subsets_ = subsets[np.arange(n_members) * len(subsets) // n_members]
         table = self._encoded(table)
         resample = self.editor is None if self.resample is None else self.resample
-        fitter = RotationFitter(table, labels, self.group_size, self.projection, resample)
+        fitter = RotationFitter(table, labels, self._sources, self.group_size, self.projection, resample)
         rotations = fitter.rotations(self.subsets_, random, self.n_jobs)
         self.n_unconverged_ = sum(rotation.unconverged for rotation in rotations)
 

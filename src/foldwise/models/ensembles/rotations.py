@@ -8,31 +8,37 @@ import numpy as np
 from foldwise.models.base import Labels
 from foldwise.models.counting.lean import lean_helper, lean_kernel
 from foldwise.models.ensembles.committee import in_order
-from foldwise.models.ensembles.components import independent_axes
+from foldwise.models.ensembles.components import NULL_VARIANCE, independent_axes
 from foldwise.models.table import Table
 
 BOOTSTRAP_SHARE = 0.75
 BATCH_CELLS = 1 << 19
+WIDEST_FEATURE = 8
+"""A nominal column with more indicators counts as several features, which keeps the matrices small."""
 
 
 class Rotation(NamedTuple):
     """Maps each group of columns by its own small matrix."""
 
     groups: np.ndarray
-    """Group by place. A smaller last group is filled up with -1."""
+    """Group by place. The smaller groups are filled up with -1."""
     axes: np.ndarray
     """Group by new column by place."""
+    widths: np.ndarray
+    """How many of each group's new columns are used."""
     unconverged: int
 
     def __call__(self, table: Table) -> Table:
-        rotated = np.empty_like(table.values)
-        _rotate(table.values, self.groups, self.axes, rotated)
-        return Table(rotated, table.columns)
+        rotated = np.empty((len(table), sum(self.widths.tolist())))
+        _rotate(table.values, self.groups, self.axes, self.widths, rotated)
+        return Table(rotated, table.columns[: rotated.shape[1]])
 
 
 class RotationFitter(NamedTuple):
     table: Table
     labels: Labels
+    sources: np.ndarray
+    """For each column of the table, in ascending order, the feature that it encodes."""
     group_size: int
     projection: str = "pca"
     resample: bool = True
@@ -46,18 +52,26 @@ class RotationFitter(NamedTuple):
         return [one for batch in in_order(lambda job: self._batch(*job), jobs, n_jobs, "threads") for one in batch]
 
     def _batch(self, subsets: np.ndarray, random: np.random.Generator) -> list[Rotation]:
-        groups = _random_groups(len(subsets), len(self.table.columns), self.group_size, random)
+        groups = _random_groups(len(subsets), self.sources, self.group_size, random)
         blocks = groups.reshape(-1, groups.shape[2])
         samples, counts = self._samples(subsets, blocks, random)
         covariances = samples @ samples.mT / counts[:, None, None]
-        # A negative variance keeps the filling of a last group apart from constant columns, and sorts it last.
+        # A negative variance keeps the filling of a group apart from constant columns, and sorts it last.
         covariances -= (blocks < 0)[..., None] * np.eye(blocks.shape[1])
         variances, vectors = np.linalg.eigh(covariances)
         axes, converged = vectors.mT[:, ::-1], np.ones(len(blocks), bool)
         if self.projection == "ica":
             axes, converged = independent_axes(samples, counts, variances[:, ::-1], axes, random)
         unconverged = (~converged).reshape(len(subsets), -1).sum(axis=1).tolist()
-        return list(map(Rotation, groups, axes.copy().reshape(*groups.shape, -1), unconverged))
+        widths = self._widths(blocks, variances).reshape(len(subsets), -1)
+        return list(map(Rotation, groups, axes.copy().reshape(*groups.shape, -1), widths, unconverged))
+
+    def _widths(self, blocks: np.ndarray, variances: np.ndarray) -> np.ndarray:
+        """Indicators depend on each other, so their groups have arbitrary axes of no variance. Those are left out."""
+        filled, ranks = blocks >= 0, (variances > NULL_VARIANCE).sum(axis=1)
+        is_one_of_several = np.bincount(self.sources)[self.sources] > 1
+        dependent = (is_one_of_several[blocks] & filled).any(axis=1)
+        return np.where(dependent & (ranks > 0), ranks, filled.sum(axis=1))
 
     def _samples(
         self, subsets: np.ndarray, blocks: np.ndarray, random: np.random.Generator
@@ -75,11 +89,18 @@ class RotationFitter(NamedTuple):
         return samples, counts
 
 
-def _random_groups(n_members: int, n_columns: int, group_size: int, random: np.random.Generator) -> np.ndarray:
-    size = min(group_size, n_columns)
-    groups = np.full((n_members, math.ceil(n_columns / size) * size), -1)
-    groups[:, :n_columns] = random.random((n_members, n_columns)).argsort(axis=1)
-    return groups.reshape(n_members, -1, size)
+def _random_groups(n_members: int, sources: np.ndarray, group_size: int, random: np.random.Generator) -> np.ndarray:
+    """Member by group by place: the columns of `group_size` random features, then -1."""
+    columns = np.arange(len(sources))
+    places = (columns - np.searchsorted(sources, sources)) % WIDEST_FEATURE
+    features = np.cumsum(places == 0) - 1
+    n_features = features[-1] + 1
+    size = min(group_size, n_features)
+    slots = random.random((n_members, n_features)).argsort(axis=1)
+    groups = np.full((n_members, math.ceil(n_features / size) * size, places.max() + 1), -1)
+    groups[np.arange(n_members)[:, None], slots[:, features], places] = columns
+    groups = np.sort(groups.reshape(n_members, -1, size * groups.shape[2]))[..., ::-1]
+    return groups[..., : (groups >= 0).sum(axis=2).max()].copy()
 
 
 def _random_classes(n_sets: int, labels: Labels, random: np.random.Generator) -> np.ndarray:
@@ -105,9 +126,10 @@ def _draw_samples(
     counts: np.ndarray,
 ) -> None:
     for block in range(len(blocks)):
-        rows = _eligible_rows(subsets[block * len(subsets) // len(blocks)], codes, classes[block], spare[0])
+        kept = subsets[block * len(subsets) // len(blocks)]
+        rows = spare[0][: _list_eligible(kept, codes, classes[block], spare[0])]
         if draws.shape[1]:
-            rows = _bootstrap(rows, draws[block], spare[1])
+            rows = spare[1][: _bootstrap(rows, draws[block], spare[1])]
         counts[block] = len(rows)
         for place in range(blocks.shape[1]):
             if blocks[block, place] >= 0:
@@ -115,20 +137,20 @@ def _draw_samples(
 
 
 @lean_helper
-def _eligible_rows(kept: np.ndarray, codes: np.ndarray, classes: np.ndarray, rows: np.ndarray) -> np.ndarray:
+def _list_eligible(kept: np.ndarray, codes: np.ndarray, classes: np.ndarray, rows: np.ndarray) -> int:
     count = 0
     for row in range(len(codes)):
         rows[count] = row
         count += kept[row] & classes[codes[row]]
-    return rows[:count]
+    return count
 
 
 @lean_helper
-def _bootstrap(pool: np.ndarray, draws: np.ndarray, rows: np.ndarray) -> np.ndarray:
+def _bootstrap(pool: np.ndarray, draws: np.ndarray, rows: np.ndarray) -> int:
     count = math.ceil(BOOTSTRAP_SHARE * len(pool))
     for position in range(count):
         rows[position] = pool[int(draws[position] * len(pool))]
-    return rows[:count]
+    return count
 
 
 @lean_helper
@@ -142,13 +164,21 @@ def _gather_centred(values: np.ndarray, rows: np.ndarray, column: int, cells: np
 
 
 @lean_kernel
-def _rotate(values: np.ndarray, groups: np.ndarray, axes: np.ndarray, rotated: np.ndarray) -> None:
-    size, n_columns = groups.shape[1], values.shape[1]
-    for row in range(len(values)):
-        for group in range(len(groups)):
-            width = min(size, n_columns - group * size)
-            for axis in range(width):
-                total = 0.0
-                for place in range(width):
-                    total += axes[group, axis, place] * values[row, np.uint64(groups[group, place])]
-                rotated[row, np.uint64(group * size + axis)] = total
+def _rotate(values: np.ndarray, groups: np.ndarray, axes: np.ndarray, widths: np.ndarray, rotated: np.ndarray) -> None:
+    first = 0
+    for group in range(len(groups)):
+        size, last = 0, first + widths[group]
+        while size < groups.shape[1] and groups[group, size] >= 0:
+            size += 1
+        for row in range(len(values)):
+            _rotate_cells(values[row], groups[group][:size], axes[group], rotated[row][first:last])
+        first = last
+
+
+@lean_helper
+def _rotate_cells(cells: np.ndarray, columns: np.ndarray, axes: np.ndarray, rotated: np.ndarray) -> None:
+    for axis in range(len(rotated)):
+        total = 0.0
+        for place in range(len(columns)):
+            total += axes[axis, place] * cells[np.uint64(columns[place])]
+        rotated[axis] = total

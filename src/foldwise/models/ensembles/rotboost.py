@@ -25,7 +25,7 @@ class RotBoostClassifier(Ensemble):
     n_rounds : int, default=5
         The rounds of boosting in each.
     group_size : int, default=3
-        The columns in a group, counted after one-hot encoding.
+        The features in a group. A nominal one brings its indicators along.
     n_jobs : int, default=None
         The number of workers; -1 means one per core. It never changes a result.
     random_state : int, RandomState or None, default=None
@@ -76,7 +76,8 @@ class RotBoostClassifier(Ensemble):
     def _grow(self, table: Table, labels: Labels, learner: Learner, random: np.random.Generator) -> list[Member]:
         table, n_rounds = self._encoded(table), self.n_rounds
         all_rows = np.ones((self.n_rotations, len(table)), bool)
-        rotations = RotationFitter(table, labels, self.group_size).rotations(all_rows, random, self.n_jobs)
+        fitter = RotationFitter(table, labels, self._sources, self.group_size)
+        rotations = fitter.rotations(all_rows, random, self.n_jobs)
 
         def fit(rotation: Rotation, seed: int) -> Member:
             boosted = boost(rotation(table), labels, learner, np.random.default_rng(seed), n_rounds)
