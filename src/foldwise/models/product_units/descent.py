@@ -40,7 +40,7 @@ class Workspace(NamedTuple):
     @classmethod
     def of(cls, size: int) -> "Workspace":
         vectors, history = np.zeros((5, size), np.float32), np.zeros((2, MEMORY, size), np.float32)
-        return cls(*vectors, *history, *np.zeros((2, MEMORY)))  # type: ignore[call-arg]
+        return cls._make([*vectors, *history, *np.zeros((2, MEMORY))])
 
 
 @vectorised
@@ -123,7 +123,7 @@ def _finish_step(work: Workspace, weights: np.ndarray, move: np.ndarray, turn: n
 def descend(
     rows: Rows, errors: Errors, work: Workspace, weights: np.ndarray, n_outputs: int, budget: int, tolerance: float
 ) -> tuple[float, int]:
-    """Improve the weights in place. Returns the penalised loss and the number of evaluations, about `budget` at most."""
+    """Improve the weights in place. Returns the penalised loss and the evaluations, about `budget` at most."""
     size, steps, evaluations, scale = len(weights), np.int64(0), 1, 1.0
     objective = earlier = _objective(rows, errors, work, weights, n_outputs)
     while evaluations < budget:

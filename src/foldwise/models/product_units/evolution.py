@@ -26,7 +26,7 @@ class Evolution:
     def __init__(self, rows: Rows, size: int, stream: np.ndarray) -> None:
         shape = max_hidden, _, _ = rows.terms.shape[1] - 2, rows.inputs.shape[1] - 1, rows.scores.shape[1] - 1
         self.rows, self.size, self.n_elite = rows, size, max(1, int(size * ELITE_SHARE))
-        self.genetics = Genetics.of(shape, stream, max(1, max_hidden // 3), rows.sigmoid, NODE_RANGE, LINK_RANGE)
+        self.genetics = Genetics.of(shape, stream, max(1, max_hidden // 3), rows.sigmoid, (NODE_RANGE, LINK_RANGE))
         self.population = Population.empty(2 * size, *shape)
         self.order = np.arange(2 * size)
         self.evaluations = DRAWS_PER_PLACE * size
@@ -79,15 +79,14 @@ class Evolution:
 
     def _crown(self, accuracy: Callable[[int], float]) -> int:
         """Keep the most accurate of the elite in the last slot. A tie goes to the fitter."""
-        best = max(self.order[: self.n_elite], key=accuracy)
+        best = max(self.order[: max(2, self.n_elite)], key=accuracy)
         copy_networks(self.population, np.array([best]), self.order[-1:])
         return int(self.order[-1])
 
     def _reinstate_champion(self) -> None:
         """It joins the elite in second place, and the last copy makes room."""
-        place = min(1, self.n_elite - 1)
-        self.order[place : self.size] = np.roll(self.order[place : self.size], 1)
-        copy_networks(self.population, self.order[-1:], self.order[place:])
+        self.order[1 : self.size] = np.roll(self.order[1 : self.size], 1)
+        copy_networks(self.population, self.order[-1:], self.order[1:])
 
     def _has_gained(self) -> bool:
         best = 1 / (1 + self.loss_curve[-1]) - 1 / (1 + self.loss_curve[-2])

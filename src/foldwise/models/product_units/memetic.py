@@ -8,7 +8,6 @@ from sklearn.utils._param_validation import Interval, StrOptions
 from sklearn.utils.class_weight import compute_class_weight
 
 from foldwise.models.base import Labels, WeightedClassifier, generator_from
-from foldwise.models.product_units import selection
 from foldwise.models.product_units.factors import Factors
 from foldwise.models.product_units.formula import Formula, plot_curves
 from foldwise.models.product_units.forward import class_totals, distinct_rows
@@ -150,7 +149,7 @@ class MemeticPUNNClassifier(WeightedClassifier):
             self.penalty_ = Penalty(float(self.penalty), float(self.penalty))
         trainer = trainer_on(weights)
         trainer.set_penalty(self.penalty_)
-        breeder = Breeder(trainer, selection.WEIGHT_COST * min(1, self.penalty_.hidden), generator)
+        breeder = Breeder(trainer, self.penalty_.hidden, generator)
         if self.penalty_.hidden == np.inf:
             best, self.loss_curve_ = breeder.evolve(founders[:1], 0)
         else:

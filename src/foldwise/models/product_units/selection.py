@@ -9,8 +9,8 @@ from foldwise.models.product_units.lanes import entry
 from foldwise.models.product_units.structure import Genetics, mutate_structure
 from foldwise.models.product_units.training import Network, Trainer
 
-WEIGHT_COST = 1.0
-"""What a non-zero weight must save of the summed loss, as in Akaike's criterion."""
+WEIGHT_COST = 0.3
+"""What a non-zero weight must save of the summed loss, unless the penalty is weak."""
 FOUNDER_BUDGET, CHILD_BUDGET = 60, 30
 GROW, PRUNE = 0.4, 0.2
 """The shares of children that gain a node at a misfit row, and that lose one. EPUNN's mutations make the rest."""
@@ -31,11 +31,11 @@ def _mutate(genetics: Genetics, exponents: np.ndarray, coefficients: np.ndarray,
 class Breeder:
     """Each generation, every member has one child, and the best of parents and children survive."""
 
-    def __init__(self, trainer: Trainer, weight_cost: float, generator: np.random.Generator) -> None:
-        self.trainer, self.weight_cost, self.generator = trainer, weight_cost, generator
+    def __init__(self, trainer: Trainer, strength: float, generator: np.random.Generator) -> None:
+        self.trainer, self.weight_cost, self.generator = trainer, WEIGHT_COST * min(1, strength), generator
         n_outputs, self.max_hidden, _ = trainer.layout
         shape = self.max_hidden, trainer.inputs.shape[1], n_outputs
-        self.genetics = Genetics.of(shape, stream_from(generator), 1, False, NODE_RANGE, LINK_RANGE)
+        self.genetics = Genetics.of(shape, stream_from(generator), 1, False, (NODE_RANGE, LINK_RANGE))
 
     def fill(self, founders: list[Network], size: int) -> list[Network]:
         """Exactly `size` founders. Those that are lacking get as many new nodes as fit."""
@@ -61,7 +61,8 @@ class Breeder:
     def _child(self, parent: Network) -> Member:
         child, choice = parent.copy(), self.generator.random()
         grows = choice < GROW or not child.n_hidden
-        if child.n_hidden == self.max_hidden if grows else choice < GROW + PRUNE:
+        prunes = child.n_hidden == self.max_hidden if grows else choice < GROW + PRUNE
+        if prunes:
             child.coefficients[:, self.generator.integers(child.n_hidden)] = 0
             child.drop_idle_nodes()
         elif not grows:

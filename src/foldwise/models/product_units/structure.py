@@ -11,7 +11,7 @@ from foldwise.models.product_units.lanes import inlined, keep_loops_plain, routi
 ADD_NODES, DELETE_NODES, ADD_LINKS, DELETE_LINKS, FUSE_NODES = range(5)
 N_MUTATIONS = 5
 HIDDEN_LINK_SHARE, OUTPUT_LINK_SHARE = 0.30, 0.05
-WEIGHT_LIMIT = 25.0
+SMALLEST_WEIGHT, WEIGHT_LIMIT = 1e-7, 25.0
 MAX_RETRIES = 30
 """The smallest networks allow no mutation at all."""
 
@@ -30,16 +30,18 @@ class Genetics(NamedTuple):
     fan_in: np.ndarray
 
     @classmethod
-    def of(cls, shape: tuple[int, int, int], stream: np.ndarray, *rules: float) -> "Genetics":
-        """`shape` is the number of hidden nodes at most, of inputs and of outputs; `rules` are the first fields."""
-        max_hidden, widest = shape[0], max(shape)
-        room = np.zeros(max_hidden * widest + 1, np.uint64), np.zeros(widest, np.int64)
-        return cls(*rules, stream, *room)  # type: ignore[arg-type, call-arg]
+    def of(
+        cls, shape: tuple[int, int, int], stream: np.ndarray, min_hidden: int, biased: bool, ranges: tuple[float, float]
+    ) -> "Genetics":
+        """`shape` is the number of hidden nodes at most, of inputs and of outputs."""
+        places, fan_in = np.zeros(shape[0] * max(shape) + 1, np.uint64), np.zeros(max(shape), np.int64)
+        return cls(min_hidden, biased, *ranges, stream, places, fan_in)
 
 
 @inlined
 def clipped(weight: float) -> float:
-    return min(max(weight, -WEIGHT_LIMIT), WEIGHT_LIMIT)
+    """Within the limits; a link too small to matter is removed."""
+    return min(max(weight, -WEIGHT_LIMIT), WEIGHT_LIMIT) * (abs(weight) >= SMALLEST_WEIGHT)
 
 
 @inlined

@@ -11,8 +11,8 @@ from foldwise.models.product_units.formula import Formula
 from foldwise.models.product_units.forward import Rows
 
 # (lasso, ridge) at strength 1, against the loss summed over rows: a prior that more rows outweigh.
-EXPONENT_PENALTY = 2.0, 2.0
-COEFFICIENT_PENALTY = 0.3, 0.05
+EXPONENT_PENALTY = 0.7, 3.0
+COEFFICIENT_PENALTY = 0.3, 0.1
 SLOPE_PENALTY = 0.5, 1.0
 TOLERANCE = 0.01
 """Descent stops when a few steps lower the summed loss by less."""
@@ -79,11 +79,13 @@ class Trainer:
         bias, hidden = self.layout[1], min(penalty.hidden, CLOSED)
         # Where the ridge must be strong, the signal is faint and spread out, and a stronger lasso would erase it.
         slopes = SLOPE_PENALTY[0] * min(penalty.linear, 1 / penalty.linear), SLOPE_PENALTY[1] * penalty.linear
+        # The biases shrink with the slopes, unless there are nodes: those are positive, and need an offset.
+        biases = 0.0, slopes[1] if penalty.hidden == np.inf else min(slopes[1], 1.0)
         for kind, vector in enumerate((self.lasso, self.work.ridge)):
             parts = Network(vector, *self.layout)
             parts.exponents[:] = EXPONENT_PENALTY[kind] * hidden
             parts.coefficients[:, :bias] = COEFFICIENT_PENALTY[kind] * hidden
-            parts.coefficients[:, bias] = slopes[kind] * kind
+            parts.coefficients[:, bias] = biases[kind]
             parts.coefficients[:, bias + 1 :] = slopes[kind]
             vector /= self.total_weight
 

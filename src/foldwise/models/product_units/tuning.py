@@ -12,6 +12,7 @@ ENOUGH_HELD_OUT = 1000
 """Folds are scored until they hold about this many rows."""
 LINEAR_STRENGTHS = (300.0, 100.0, 30.0, 10.0, 3.0, 1.0, 0.3, 0.1)
 HIDDEN_STRENGTHS = (3.0, 1.5, 0.75, 0.3, 0.1)
+CLEARLY_WORSE = 1.01
 LINEAR_BUDGET, HIDDEN_BUDGET = 25, 80
 
 
@@ -58,8 +59,6 @@ def choose_penalty(folds: list[InnerFold], n_nodes: int, generator: np.random.Ge
     linear = _best_along(
         LINEAR_STRENGTHS, blank, lambda strength, last: trial(Penalty(strength, np.inf), last.networks, LINEAR_BUDGET)
     )
-    if not n_nodes:
-        return linear
     seeded = [network.copy() for network in linear.networks]
     for fold, network in zip(folds, seeded, strict=True):
         fold.trainer.add_nodes(network, n_nodes, generator)
@@ -72,11 +71,12 @@ def choose_penalty(folds: list[InnerFold], n_nodes: int, generator: np.random.Ge
 
 
 def _best_along(strengths: Sequence[float], start: Trial, attempt: Callable[[float, Trial], Trial]) -> Trial:
-    """Weaken the penalty until two steps in a row bring no gain."""
+    """Weaken the penalty until two steps in a row are clearly worse. A tie may mean that it is still too strong."""
     best, last, misses = start, start, 0
     for strength in strengths:
         last = attempt(strength, last)
-        best, misses = (last, 0) if last.score < best.score else (best, misses + 1)
+        misses = misses + 1 if last.score > CLEARLY_WORSE * best.score else 0
+        best = last if last.score < best.score else best
         if misses == 2:
             break
     return best
