@@ -1,0 +1,75 @@
+"""Any scikit-learn classifier at a node."""
+
+import pickle
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from sklearn.base import clone
+
+from foldwise.models.base import TableEstimator
+from foldwise.models.encoding import NumericEncoder
+from foldwise.models.hierarchies.items import Rows, Training, positions_in
+from foldwise.models.hierarchies.verdicts import Verdicts, choose
+from foldwise.models.table import Table
+
+
+class EstimatorLearner:
+    """Foldwise's classifiers get the table as it is. Others get it imputed and one-hot encoded, but not scaled."""
+
+    gives_confidences = False
+
+    def __init__(self, training: Training, estimator: Any, seed: int) -> None:
+        self._training, self._estimator, self._seed = training, estimator, seed
+        native = isinstance(estimator, TableEstimator)
+        self._encoder = None if native else NumericEncoder(training.rows.table, scale=None)
+
+    def fit(self, members: list[int]) -> "FittedEstimator":
+        rows, order, spans, dropping = self._training
+        chosen, targets = order[positions_in(spans[members])], np.repeat(members, self._training.sizes[members])
+        present, estimator = np.unique(targets), None
+        if len(present) > 1:
+            in_order = chosen.argsort()
+            estimator = self._seeded(members)
+            estimator.fit(_features(rows.table.take(chosen[in_order]), self._encoder), targets[in_order])
+        branches = [members.index(target) for target in present.tolist()]
+        return FittedEstimator(estimator, self._encoder, branches, len(members), dropping)
+
+    def _seeded(self, members: list[int]) -> Any:
+        """The seed follows from the node, so it does not matter when or how often the node is built."""
+        estimator, seed = clone(self._estimator), np.random.SeedSequence([self._seed, *sorted(members)])
+        unset = [
+            name for name, value in estimator.get_params().items() if name.endswith("random_state") and value is None
+        ]
+        return estimator.set_params(**dict(zip(unset, seed.generate_state(len(unset)).tolist(), strict=True)))
+
+
+class FittedEstimator:
+    def __init__(
+        self, estimator: Any, encoder: NumericEncoder | None, branches: list[int], width: int, dropping: bool
+    ) -> None:
+        self._estimator, self._encoder = estimator, encoder
+        self._branches, self._width, self._dropping = branches, width, dropping
+
+    @cached_property
+    def nbytes(self) -> int:
+        return len(pickle.dumps(self._estimator))
+
+    def judge(self, query: Rows, rows: np.ndarray, verdicts: Verdicts) -> None:
+        scores = verdicts.scores[:, : self._width]
+        scores[:, self._branches] = self._probabilities(query.table.take(rows))
+        if self._dropping:
+            scores[:] = np.maximum(1 - scores, 0)
+        choose(verdicts.scores, verdicts.choices)
+
+    def _probabilities(self, table: Table) -> np.ndarray | float:
+        if self._estimator is None:
+            return 1.0
+        X = _features(table, self._encoder)
+        if hasattr(self._estimator, "predict_proba"):
+            return self._estimator.predict_proba(X)
+        return self._estimator.predict(X)[:, None] == self._estimator.classes_
+
+
+def _features(table: Table, encoder: NumericEncoder | None) -> Table | np.ndarray:
+    return encoder(table).values if encoder else table

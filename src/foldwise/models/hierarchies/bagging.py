@@ -1,0 +1,67 @@
+"""Several classifiers at each node, fitted on disjoint parts of its rows."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from foldwise.models.hierarchies.items import Rows, Training
+from foldwise.models.hierarchies.verdicts import Nodes, Verdicts, choose
+
+LEAST_ROWS_PER_PART = 2
+
+
+def deal(training: Training, n_parts: int, seed: int) -> list[Training]:
+    """Shuffle the rows between the ends of the spans, and deal them out in turn, which stratifies every node."""
+    n_rows = len(training.order)
+    stretch = np.bincount(training.spans.ravel(), minlength=n_rows + 1)[:n_rows].cumsum()
+    order = training.order[(stretch * n_rows + np.random.default_rng(seed).permutation(n_rows)).argsort()]
+    return [
+        training._replace(order=order[part::n_parts].copy(), spans=(training.spans - part + n_parts - 1) // n_parts)
+        for part in range(n_parts)
+    ]
+
+
+class BaggedNodes:
+    """The parts vote, and a branch scores their mean, which also breaks ties. A small node has one classifier."""
+
+    def __init__(self, training: Training, n_parts: int, seed: int, nodes_for: Callable[[Training], Nodes]) -> None:
+        parts = deal(training, n_parts, seed)
+        self._whole, self._parts = nodes_for(training), [nodes_for(part) for part in parts]
+        self._sizes = np.array([[*part.sizes, 0] for part in parts])
+        self.gives_confidences = self._whole.gives_confidences
+
+    def judge(self, query: Rows, rows: np.ndarray, nodes: np.ndarray, members: np.ndarray) -> Verdicts:
+        small = self._is_small(members)[nodes]
+        if not small.any():
+            return self._vote(query, rows, nodes, members)
+        alone = self._whole.judge(query, rows[small], nodes[small], members)
+        together = self._vote(query, rows[~small], nodes[~small], members)
+        places = np.where(small, small.cumsum(), small.sum() + (~small).cumsum()) - 1
+        fields = (np.concatenate(pair)[places] for pair in zip(alone, together, strict=True) if pair[0] is not None)
+        return Verdicts(*fields)
+
+    def build(self, members: np.ndarray) -> None:
+        small = self._is_small(members)
+        self._whole.build(members[small])
+        for part in self._parts:
+            part.build(members[~small])
+
+    def forget_rows(self) -> None:
+        for nodes in (self._whole, *self._parts):
+            nodes.forget_rows()
+
+    def _is_small(self, members: np.ndarray) -> np.ndarray:
+        sizes = self._sizes[:, members].sum(axis=2)
+        return (sizes.sum(axis=0) < LEAST_ROWS_PER_PART * len(sizes)) | ~sizes.all(axis=0)
+
+    def _vote(self, query: Rows, rows: np.ndarray, nodes: np.ndarray, members: np.ndarray) -> Verdicts:
+        scores, choices, _ = Verdicts.empty(len(rows), members.shape[1])
+        votes, joints = np.zeros_like(scores), []
+        for part in self._parts:
+            verdicts = part.judge(query, rows, nodes, members)
+            scores += verdicts.scores
+            votes[np.arange(len(rows)), verdicts.choices[:, 0]] += 2
+            joints += [] if verdicts.joint is None else [verdicts.joint]
+        scores /= len(self._parts)
+        choose(votes + scores, choices)
+        return Verdicts(scores, choices, np.logaddexp.reduce(joints) if joints else None)

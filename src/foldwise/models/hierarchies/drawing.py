@@ -1,0 +1,51 @@
+"""Showing a hierarchy: lists of classes in words, and levels of boxes on matplotlib axes."""
+
+import textwrap
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+MAX_BOXES_PER_LEVEL = 24
+INCHES_PER_BOX = 1.15
+
+
+class Box(NamedTuple):
+    classes: list[str]
+    x: float
+    depth: int
+    unfinished: bool = False
+
+
+class Diagram(NamedTuple):
+    boxes: list[Box]
+    """Their x lie at least 1 apart on each level."""
+    edges: list[tuple[int, int]]
+    title: str
+
+
+def listed(names: Sequence[str], most: int = 30) -> str:
+    return (
+        ", ".join(names) if len(names) <= most else f"{', '.join(names[: most - 1])} and {len(names) - most + 1} more"
+    )
+
+
+def draw(diagram: Diagram, ax: Any) -> Any:
+    boxes, edges, title = diagram
+    left, right, depth = min(box.x for box in boxes), max(box.x for box in boxes), max(box.depth for box in boxes)
+    if ax is None:
+        from matplotlib import pyplot  # slow to import, and only needed here
+
+        size = max(5, INCHES_PER_BOX * (right - left + 1)), 1.1 * depth + 1.4
+        ax = pyplot.subplots(figsize=size, layout="constrained")[1]
+    for parent, child in edges:
+        ax.plot(
+            [boxes[parent].x, boxes[child].x], [boxes[parent].depth, boxes[child].depth], color="0.6", linewidth=0.8
+        )
+    for classes, x, level, unfinished in boxes:
+        colour = "#fdf0d5" if len(classes) == 1 else "#e3eef8"
+        frame = {"boxstyle": "round", "facecolor": colour, "edgecolor": "0.4", "linestyle": "--" if unfinished else "-"}
+        text = textwrap.fill(listed(classes, 13), 16, max_lines=5, placeholder=" ...")
+        ax.text(x, level, text, ha="center", va="center", fontsize=8, bbox=frame, parse_math=False)
+    ax.set(xlim=(left - 0.6, right + 0.6), ylim=(depth + 0.5, -0.5))
+    ax.set_title(title, fontsize=9)
+    ax.set_axis_off()
+    return ax

@@ -1,0 +1,94 @@
+"""What the tree and the DAG share: single and multiple paths, the search for sigma, and drawing."""
+
+from numbers import Real
+from typing import Any
+
+import numpy as np
+from sklearn.base import clone
+from sklearn.utils._param_validation import Interval, StrOptions
+
+from foldwise.models.base import Labels
+from foldwise.models.hierarchies.bagging import deal
+from foldwise.models.hierarchies.base import NodeClassifier
+from foldwise.models.hierarchies.drawing import Diagram, draw
+from foldwise.models.hierarchies.items import Rows, Training
+from foldwise.models.hierarchies.paths import Descent, decide, follow
+
+SIGMAS = (0.5, 0.6, 0.7, 0.8, 0.9, 0.95, 0.99, 1.0)
+INNER_FOLDS = 3
+
+
+class Hierarchy(NodeClassifier):
+    """Subclasses write `_build`, `_set_out`, `_descent` and `_diagram`, and set `_rows_at_once`."""
+
+    paths: str
+    sigma: Any
+    decision: str
+    _rows_at_once: int
+
+    _parameter_constraints = {
+        **NodeClassifier._parameter_constraints,
+        "paths": [StrOptions({"single", "multiple"})],
+        "sigma": [Interval(Real, 0, 1, closed="both"), StrOptions({"auto"})],
+        "decision": [StrOptions({"accumulated", "best-individual", "voting"})],
+    }
+
+    def plot(self, max_depth: int = 4, ax: Any = None) -> Any:
+        """Draw the top levels on matplotlib axes, which are returned. A node with more below it is dashed."""
+        self._require_fit()
+        return draw(self._diagram(max_depth), ax)
+
+    def _fit_items(self, training: Training, classes: np.ndarray) -> None:
+        seed = self._draw_seed()
+        self._build(training, classes, seed)
+        if self.paths == "single":
+            self.sigma_ = 0.0
+        else:
+            self.sigma_ = self._best_sigma(training, classes, seed) if self.sigma == "auto" else float(self.sigma)
+
+    def _item_probabilities(self, query: Rows) -> np.ndarray:
+        return self._probabilities_at(query, [self.sigma_])[0]
+
+    def _probabilities_at(self, query: Rows, sigmas: Any) -> np.ndarray:
+        """Sigma by row by class."""
+        n_rows, n_classes = len(query.table), len(self._present)
+        result = np.ones((len(sigmas), n_rows, n_classes))
+        for first in range(0, n_rows if n_classes > 1 else 0, self._rows_at_once):
+            rows = np.arange(first, min(first + self._rows_at_once, n_rows))
+            starts = self._set_out(query, rows)
+            for probabilities, sigma in zip(result, sigmas, strict=True):
+                candidates = follow(self._descent(query), rows, starts, sigma)
+                probabilities[rows] = decide(candidates, self.decision, len(rows), n_classes)
+        return result
+
+    def _best_sigma(self, training: Training, classes: np.ndarray, seed: int) -> float:
+        """The smallest with the best balanced accuracy over inner folds, in which the discretiser is refitted too."""
+        table, labels = training.rows.table, Labels(classes, np.arange(len(training.spans)))
+        right = np.zeros((len(SIGMAS), len(table)), bool)
+        for fold in deal(training, INNER_FOLDS, seed):
+            held_out, rest = fold.order, np.setdiff1d(training.order, fold.order)
+            if len(held_out) and len(rest):
+                model = (
+                    clone(self).set_params(paths="single", random_state=seed).fit(table.take(rest), labels.take(rest))
+                )
+                probabilities = model._probabilities_at(Rows(table.take(held_out), model._itemiser), SIGMAS)
+                right[:, held_out] = model._present[probabilities.argmax(axis=2)] == classes[held_out]
+        return SIGMAS[(right @ (1 / training.sizes[classes])).round(9).argmax()]
+
+    def _path_summary(self) -> str:
+        if self.paths == "single":
+            return "single path"
+        return f"multiple paths, sigma {self.sigma_:g}, {self.decision} decision"
+
+    def _build(self, training: Training, classes: np.ndarray, seed: int) -> None:
+        raise NotImplementedError
+
+    def _set_out(self, query: Rows, rows: np.ndarray) -> np.ndarray:
+        """The node at which each row starts."""
+        return np.zeros_like(rows)
+
+    def _descent(self, query: Rows) -> Descent:
+        raise NotImplementedError
+
+    def _diagram(self, max_depth: int) -> Diagram:
+        raise NotImplementedError

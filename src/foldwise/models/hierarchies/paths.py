@@ -1,0 +1,108 @@
+"""Following rows down a tree or a DAG, and choosing among the classes that their paths reach."""
+
+from typing import NamedTuple, Protocol
+
+import numpy as np
+
+from foldwise.models.hierarchies.items import number_rows
+from foldwise.models.hierarchies.verdicts import Verdicts, favouring
+
+MAX_NODES_PER_LEVEL = 64
+
+
+class Descent(Protocol):
+    """One pass down a hierarchy, a level at a time. A negative node is the class `~node`."""
+
+    paths_meet: bool
+    gives_confidences: bool
+
+    def judge(self, rows: np.ndarray, nodes: np.ndarray) -> Verdicts: ...
+
+    def may_fork(self, nodes: np.ndarray) -> np.ndarray | bool:
+        """False at a leaf classifier, which offers only its best class."""
+
+    def children(self, nodes: np.ndarray, branches: np.ndarray) -> np.ndarray:
+        """Step to the next level."""
+
+
+class Paths(NamedTuple):
+    walker: np.ndarray
+    """The position of the path's row among those that set out."""
+    node: np.ndarray
+    total: np.ndarray
+    """The sum of its scores; for paths that have met, the best sum."""
+    number: np.ndarray
+    """How many paths this stands for."""
+
+    def take(self, chosen: np.ndarray) -> "Paths":
+        return Paths(*(field[chosen] for field in self))
+
+
+class Candidates(NamedTuple):
+    """The finished paths."""
+
+    walker: np.ndarray
+    label: np.ndarray
+    last: np.ndarray
+    mean: np.ndarray
+    number: np.ndarray
+
+
+def follow(descent: Descent, rows: np.ndarray, starts: np.ndarray, sigma: float) -> Candidates:
+    """Take the best branch everywhere, and the runner-up too where the best is less sure than `sigma`."""
+    paths = Paths(np.arange(len(rows)), starts, np.zeros(len(rows)), np.ones(len(rows)))
+    finished, length = [], 0
+    while len(paths.node):
+        verdicts, length = descent.judge(rows[paths.walker], paths.node), length + 1
+        branches, scores = verdicts.choices[:, 0], verdicts.score_of(0)
+        if sigma > 0:
+            seconds = verdicts.score_of(1)
+            sureness = scores if descent.gives_confidences else np.maximum(scores / (scores + seconds), 0.5)
+            forks = np.flatnonzero((sureness < sigma) & (seconds > 0) & descent.may_fork(paths.node))
+            paths = paths.take(np.concatenate([np.arange(len(scores)), forks]))
+            branches = np.concatenate([branches, verdicts.choices[forks, 1]])
+            scores = np.concatenate([scores, seconds[forks]])
+        paths = paths._replace(node=descent.children(paths.node, branches), total=paths.total + scores)
+        if len(arrived := np.flatnonzero(paths.node < 0)):
+            walker, node, total, number = paths.take(arrived)
+            finished.append((walker, ~node, scores[arrived], total / length, number))
+            paths = paths.take(np.flatnonzero(paths.node >= 0))
+        if descent.paths_meet and sigma > 0 and len(paths.node):
+            paths = _best_few(_merged(paths))
+    return Candidates(*map(np.concatenate, zip(*finished, strict=True)))
+
+
+def decide(candidates: Candidates, decision: str, n_rows: int, n_classes: int) -> np.ndarray:
+    """Class probabilities that favour the winner. A tie goes to the higher path mean, and then to the first class."""
+    cells = candidates.walker * n_classes + candidates.label
+    if decision == "voting":
+        weights, means = np.bincount(cells, candidates.number, n_rows * n_classes), candidates.mean
+    else:
+        own = candidates.last if decision == "best-individual" else candidates.mean
+        weights = _largest(cells, own, n_rows * n_classes)
+        means = np.where(own == weights[cells], candidates.mean, 0.0)
+    weights, means = (values.reshape(n_rows, n_classes) for values in (weights, _largest(cells, means, len(weights))))
+    return favouring(weights, np.where(weights == weights.max(axis=1, keepdims=True), means, -1).argmax(axis=1))
+
+
+def _largest(groups: np.ndarray, values: np.ndarray, n_groups: int) -> np.ndarray:
+    largest = np.zeros(n_groups)
+    np.maximum.at(largest, groups, values)
+    return largest
+
+
+def _merged(paths: Paths) -> Paths:
+    """Order of appearance keeps each row's paths in an order that owes nothing to the other rows."""
+    groups, examples = number_rows((paths.walker << 32 | paths.node)[:, None])
+    total, number = _largest(groups, paths.total, len(examples)), np.bincount(groups, paths.number)
+    return Paths(paths.walker[examples], paths.node[examples], total, number)
+
+
+def _best_few(paths: Paths) -> Paths:
+    crowded = np.flatnonzero(np.bincount(paths.walker)[paths.walker] > MAX_NODES_PER_LEVEL)
+    if not len(crowded):
+        return paths
+    ranked = crowded[np.lexsort([-paths.total[crowded], paths.walker[crowded]])]
+    walkers, kept = paths.walker[ranked], np.ones(len(paths.node), bool)
+    kept[ranked[MAX_NODES_PER_LEVEL:]] = walkers[MAX_NODES_PER_LEVEL:] != walkers[:-MAX_NODES_PER_LEVEL]
+    return paths.take(np.flatnonzero(kept))
