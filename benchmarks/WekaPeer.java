@@ -4,6 +4,7 @@ import java.io.BufferedOutputStream;
 import java.io.FileOutputStream;
 import java.io.FileReader;
 import java.io.InputStreamReader;
+import java.io.OutputStream;
 import java.io.PrintStream;
 import java.lang.management.ManagementFactory;
 import java.lang.management.ThreadMXBean;
@@ -28,6 +29,8 @@ public class WekaPeer {
     static volatile boolean firstFit;
 
     public static void main(String[] arguments) throws Exception {
+        // Weka chatters on both streams. Its errors come back as answers.
+        System.setErr(new PrintStream(OutputStream.nullOutputStream()));
         System.setOut(System.err);
         BufferedReader requests = new BufferedReader(new InputStreamReader(System.in, "UTF-8"));
         for (String line; (line = requests.readLine()) != null; ) {

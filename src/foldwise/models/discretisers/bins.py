@@ -32,6 +32,15 @@ class Bins:
         _find_intervals(values, self._numeric, self._edges, self._starts)
         return Table(values, self.columns)
 
+    def tests(self, column: int) -> list[str]:
+        """The condition that each code of a column stands for, and last that of a missing cell."""
+        name, levels = self.columns[column]
+        link = "in " if self._numeric[column] else "= "
+        tests = [
+            f"{name} {'' if self._numeric[column] and level[0] in '<>' else link}{level}" for level in levels or ()
+        ]
+        return [*tests, f"{name} is missing"]
+
 
 def interval_names(cuts: np.ndarray, closed_left: bool) -> tuple[str, ...]:
     """Such as "<= 2.5", "(2.5, 4]" and "> 4", with the digits that it takes to tell the cuts apart."""

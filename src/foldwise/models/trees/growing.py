@@ -6,70 +6,58 @@ import numpy as np
 
 from foldwise.models.counting.lean import lean_helper, lean_kernel
 from foldwise.models.counting.ranking import Ranked
-from foldwise.models.counting.tally import part
 from foldwise.models.counting.thresholds import SLACK
-from foldwise.models.trees.nodes import PRUNING_MARGIN, Draft, add_children, distribute, pessimistic_errors, plant
+from foldwise.models.trees.nodes import (
+    GROWN,
+    NEW,
+    PRUNING_MARGIN,
+    REFILLED,
+    STALE,
+    Draft,
+    add_children,
+    distribute,
+    pessimistic_errors,
+    plant,
+)
 from foldwise.models.trees.selection import Selector, choose_test
 
 
 @lean_kernel
-def grow(data: Ranked, draft: Draft, selector: Selector, n_cases: int) -> int:
-    """Split until every node is a leaf, undo the subtrees that save no errors, and return the number of nodes used."""
+def grow(data: Ranked, draft: Draft, selector: Selector, n_cases: int, pruned: bool, raising: bool) -> None:
+    """Depth first. A subtree is pruned as soon as it is complete, while its cases are at hand."""
     nodes, stack = draft.nodes, draft.stack
     plant(draft, n_cases)
     stack[0], height, n_nodes = 0, 1, 1
     while height:
-        height -= 1
-        index = stack[height]
-        node = nodes[index]
-        choose_test(data, selector, part(draft.cases, node.start, node.stop), node, draft.counts[index])
-        if node.branches:
-            n_nodes = add_children(nodes, index, n_nodes)
-            distribute(data, draft, index)
-            height = _push_children(node, stack, height)
-    _collapse(nodes[:n_nodes])
-    return n_nodes
-
-
-@lean_kernel
-def prune(data: Ranked, draft: Draft, n_nodes: int, raising: bool) -> None:
-    """From the leaves up, replace a subtree by a leaf or by its heaviest branch where that is expected to do as well."""
-    nodes, stack = draft.nodes, draft.stack
-    stack[0], height = 0, 1
-    while height:
         index = stack[height - 1]
         node = nodes[index]
-        if node.branches and not node.opened:
-            node.opened = 1
+        if node.stage == NEW:
+            choose_test(data, selector, draft, index)
+            n_nodes = add_children(nodes, index, n_nodes)
+        if node.branches and node.stage in (NEW, STALE):
             distribute(data, draft, index)
+            for child in range(node.first, node.first + node.branches):
+                nodes[child].stage = node.stage
+            node.stage = GROWN if node.stage == NEW else REFILLED
             height = _push_children(node, stack, height)
             continue
-        as_leaf = as_branch = as_subtree = pessimistic_errors(node, draft.confidence, draft.z)
-        heaviest = index
-        if node.branches:
-            as_subtree, heaviest = _subtree_estimate(nodes, node), _heaviest_child(nodes, node)
-            if raising and nodes[heaviest].branches:
-                as_branch = _estimate_if_raised(data, draft, node, heaviest, n_nodes, stack[height:])
-        if as_leaf < as_subtree + PRUNING_MARGIN and as_leaf < as_branch + PRUNING_MARGIN:
-            node.branches, node.estimate = 0, as_leaf
-        elif as_branch < as_subtree + PRUNING_MARGIN:
-            _copy_test(nodes[heaviest], node)
-            node.opened = 0
-            continue
+        if node.stage <= GROWN:
+            _collapse(nodes, node)
+        if pruned and _prune(data, draft, node, n_nodes, stack[height:], raising):
+            node.stage = STALE
         else:
-            node.estimate = as_subtree
-        height -= 1
+            height -= 1
 
 
 @lean_kernel
 def list_nodes(nodes: np.ndarray, order: np.ndarray) -> int:
-    """List the nodes still in the tree breadth first. `first` and `link` (the parent) become positions in the list."""
-    order[0], nodes[0].link = 0, 0
+    """List the nodes still in the tree breadth first. `first` and `parent` become positions in the list."""
+    order[0], nodes[0].parent = 0, 0
     position, count = 0, 1
     while position < count:
         node = nodes[order[position]]
         for child in range(node.first, node.first + node.branches):
-            nodes[child].link = position
+            nodes[child].parent = position
         node.first, count = count, _push_children(node, order, count)
         position += 1
     return count
@@ -83,21 +71,35 @@ def _push_children(node: Any, stack: np.ndarray, height: int) -> int:
 
 
 @lean_helper
-def _collapse(nodes: np.ndarray) -> None:
-    """Each node is judged by the training errors of the whole subtree that was grown below it."""
-    for index in range(len(nodes) - 1, -1, -1):
-        node = nodes[index]
-        node.estimate = _subtree_estimate(nodes, node) if node.branches else node.errors
-        if node.estimate >= node.errors - 1e-3:
-            node.branches = 0
+def _collapse(nodes: np.ndarray, node: Any) -> None:
+    """Undo a subtree that saves no training errors."""
+    node.grown_errors = 0.0 if node.branches else node.errors
+    for child in range(node.first, node.first + node.branches):
+        node.grown_errors += nodes[child].grown_errors
+    if node.grown_errors >= node.errors - 1e-3:
+        node.branches = 0
 
 
 @lean_helper
-def _subtree_estimate(nodes: np.ndarray, node: Any) -> float:
-    estimate = 0.0
+def _prune(data: Ranked, draft: Draft, node: Any, n_nodes: int, stack: np.ndarray, raising: bool) -> bool:
+    """Replace a subtree by a leaf or by its heaviest branch, if that is about as good. Return whether by the branch."""
+    node.estimate = as_leaf = as_branch = pessimistic_errors(node, draft.confidence, draft.z)
+    if not node.branches:
+        return False
+    as_subtree, heaviest = 0.0, _heaviest_child(draft.nodes, node)
     for child in range(node.first, node.first + node.branches):
-        estimate += nodes[child].estimate
-    return estimate
+        as_subtree += draft.nodes[child].estimate
+    limit = as_subtree + PRUNING_MARGIN
+    if raising and draft.nodes[heaviest].branches:
+        as_branch = _estimate_if_raised(data, draft, node, heaviest, n_nodes, stack, limit)
+    if as_leaf < limit and as_leaf < as_branch + PRUNING_MARGIN:
+        node.branches = 0
+    elif as_branch < limit:
+        _copy_test(draft.nodes[heaviest], node)
+        return True
+    else:
+        node.estimate = as_subtree
+    return False
 
 
 @lean_helper
@@ -115,23 +117,25 @@ def _copy_test(source: Any, target: Any) -> None:
 
 
 @lean_helper
-def _estimate_if_raised(data: Ranked, draft: Draft, node: Any, branch: int, n_nodes: int, stack: np.ndarray) -> float:
-    """Feed all the node's cases to a copy of the branch, made in the unused nodes. `link` names each original."""
+def _estimate_if_raised(
+    data: Ranked, draft: Draft, node: Any, branch: int, n_nodes: int, stack: np.ndarray, limit: float
+) -> float:
+    """Feed all the node's cases to a copy of the branch, made in the unused nodes. Give up at the limit."""
     nodes, root = draft.nodes, draft.nodes[n_nodes]
-    root.start, root.stop, root.free, root.link = node.start, node.stop, node.free, branch
+    root.start, root.stop, root.free, root.original = node.start, node.stop, node.free, branch
     stack[0], height, estimate = n_nodes, 1, 0.0
     n_nodes += 1
-    while height:
+    while height and estimate < limit:
         height -= 1
         index = stack[height]
-        copy, original = nodes[index], nodes[nodes[index].link]
+        copy, original = nodes[index], nodes[nodes[index].original]
         if not original.branches:
             estimate += pessimistic_errors(copy, draft.confidence, draft.z)
             continue
         _copy_test(original, copy)
         n_nodes = add_children(nodes, index, n_nodes)
         for child in range(copy.branches):
-            nodes[copy.first + child].link = original.first + child
+            nodes[copy.first + child].original = original.first + child
         distribute(data, draft, index)
         height = _push_children(copy, stack, height)
     return estimate

@@ -14,20 +14,24 @@ from foldwise.models.counting.thresholds import SLACK
 NODE = np.dtype(
     [
         ("column", "i8"),
-        ("cut", "i8"),  # the highest rank that takes a numeric test's first branch
+        ("cut", "i8"),  # the highest rank that takes a numeric test's first branch; -1 for a nominal test
         ("first", "i8"),  # the children lie side by side from here
         ("branches", "i8"),  # 0 for a leaf
         ("start", "i8"),  # the node's cases lie between start and stop
         ("stop", "i8"),
         ("free", "i8"),  # no case at or after this position is still needed when the node's turn comes
-        ("link", "i8"),  # another node; each pass says which
-        ("opened", "i8"),
+        ("parent", "i8"),
+        ("original", "i8"),  # of a copy that is made for a trial
+        ("stage", "i8"),
         ("share", "f8"),  # of the parent's weight whose tested value is known
         ("weight", "f8"),
         ("errors", "f8"),  # as a leaf, on the training rows
-        ("estimate", "f8"),  # of the subtree's errors
+        ("grown_errors", "f8"),  # of the subtree as it was grown, on the training rows
+        ("estimate", "f8"),  # of the pruned subtree's errors on new rows
     ]
 )
+NEW, GROWN, STALE, REFILLED = range(4)
+"""A node's stages. After raising, a subtree is stale until its new cases have been sent down it."""
 PRUNING_MARGIN = 0.1 + SLACK
 """The simpler tree wins unless it is expected to make this many more errors."""
 
@@ -61,7 +65,8 @@ class Draft(NamedTuple):
 def plant(draft: Draft, n_cases: int) -> None:
     """Start again from a root that holds the first cases."""
     root = draft.nodes[0]
-    root.start, root.stop, root.free, root.share, root.opened = 0, n_cases, n_cases, 1.0, 0
+    root.start, root.stop, root.free, root.share = 0, n_cases, n_cases, 1.0
+    root.parent, root.stage = 0, NEW
     class_weights(part(draft.cases, 0, n_cases), draft.counts[0])
     _weigh(root, draft.counts[0])
 
@@ -74,7 +79,7 @@ def add_children(nodes: np.ndarray, index: int, n_nodes: int) -> int:
     if end >= len(nodes):
         raise OutOfRoom
     for child in range(n_nodes, end):
-        nodes[child].branches = 0
+        nodes[child].branches, nodes[child].parent, nodes[child].stage = 0, index, NEW
     return end
 
 
@@ -86,14 +91,9 @@ def distribute(data: Ranked, draft: Draft, index: int) -> None:
     counts = draft.counts[node.first : node.first + node.branches]
     cases = part(draft.cases, node.start, node.stop)
     codes, missing, cut = data.codes[node.column], data.sizes[node.column], node.cut
-    if data.nominal[node.column]:
-        cut = -1
     n_missing = _count_known(codes, missing, cut, cases, children, counts)
-    if n_missing:
-        # The children get copies, since pruning needs the node's own cases again.
-        _lay_out(children, n_missing, node.free, node.free, len(draft.cases.keys))
-    else:
-        _lay_out(children, n_missing, node.start, node.free, len(draft.cases.keys))
+    # Shared cases cannot be rearranged in place, since pruning needs the node's own weights again.
+    _lay_out(children, n_missing, node.free if n_missing else node.start, node.free, len(draft.cases.keys))
     unknown = _send_known(codes, missing, cut, cases, children, draft.cases, draft.spare)
     for branch in range(len(children)):
         if children[branch].share > 0:
@@ -122,7 +122,7 @@ def _wilson_errors(weight: float, errors: float, z: float) -> float:
 
 
 @lean_helper
-def _branch(code: int, cut: int) -> np.uint32:
+def branch_of(code: int, cut: int) -> np.uint32:
     return np.uint32(code) if cut < 0 else np.uint32(code > cut)
 
 
@@ -132,7 +132,7 @@ def _count_known(
 ) -> int:
     """Leave each child's number of cases in its `stop`, and return the number of the others."""
     for branch in range(len(children)):
-        children[branch].stop = children[branch].opened = 0
+        children[branch].stop = 0
         for label in range(counts.shape[1]):
             counts[branch, label] = 0.0
     n_missing = 0
@@ -141,8 +141,8 @@ def _count_known(
         if code == missing:
             n_missing += 1
         else:
-            children[_branch(code, cut)].stop += 1
-            counts[_branch(code, cut), cases.labels[case]] += cases.weights[case]
+            children[branch_of(code, cut)].stop += 1
+            counts[branch_of(code, cut), cases.labels[case]] += cases.weights[case]
     known = 0.0
     for branch in range(len(children)):
         _weigh(children[branch], counts[branch])
@@ -179,7 +179,7 @@ def _send_known(
             put(spare, n_missing, row, label, weight)
             n_missing += 1
         else:
-            child = children[_branch(codes[row], cut)]
+            child = children[branch_of(codes[row], cut)]
             position, child.stop = child.stop, child.stop + 1
             put(pile, position, row, label, weight)
     return part(spare, 0, n_missing)

@@ -8,13 +8,16 @@ import numpy as np
 from foldwise.models.counting.entropy import best_cut, information, least_side, xlogx, xlogx_table
 from foldwise.models.counting.lean import lean_helper
 from foldwise.models.counting.ranking import Ranked
-from foldwise.models.counting.tally import Cases, Counter, run_end, tally
+from foldwise.models.counting.tally import Cases, Counter, part, run_end, tally
 from foldwise.models.counting.thresholds import SLACK, count_below, midpoint
+from foldwise.models.trees.nodes import Draft
 
 LEAST_GAP = 1e-5
 MANY_LEVELS = 0.3
 """A nominal column with this many levels per training row would inflate the mean gain, and is left out of it."""
-TEST = np.dtype([("valid", "?"), ("averaged", "?"), ("gain", "f8"), ("split", "f8"), ("middle", "f8")], align=True)
+TEST = np.dtype(
+    [("gain", "f8"), ("split", "f8"), ("middle", "f8"), ("valid", "?"), ("averaged", "?"), ("spent", "?")], align=True
+)
 
 
 class Selector(NamedTuple):
@@ -35,16 +38,21 @@ class Selector(NamedTuple):
 
 
 @lean_helper
-def choose_test(data: Ranked, selector: Selector, cases: Cases, node: Any, counts: np.ndarray) -> None:
+def choose_test(data: Ranked, selector: Selector, draft: Draft, index: int) -> None:
     """Set the node's column, cut and number of branches, which is 0 if it should be a leaf."""
+    node, counts = draft.nodes[index], draft.counts[index]
     node.branches = 0
     if node.errors < SLACK or node.weight < 2 * selector.min_leaf - SLACK:
         return
-    sums, table = selector.sums, selector.table
+    cases, sums, table = part(draft.cases, node.start, node.stop), selector.sums, selector.table
+    _mark_spent(draft.nodes, index, selector.tests)
     for column in range(len(data.sizes)):
+        test = selector.tests[column]
+        if test.spent:
+            test.valid = test.spent = False
+            continue
         known, unknown = tally(data.codes[column], data.sizes[column], cases, selector.counter)
         weight = node.weight - _count_known(counts, unknown, sums[0])
-        test = selector.tests[column]
         test.split = xlogx(node.weight, table) - xlogx(node.weight - weight, table)
         if data.nominal[column]:
             _score_levels(test, known, sums, table, selector.min_leaf)
@@ -52,10 +60,18 @@ def choose_test(data: Ranked, selector: Selector, cases: Cases, node: Any, count
             _score_cut(test, known, data.values[column], sums, table, weight, node.weight, selector.min_leaf)
     node.column = column = _best_ratio(selector.tests, node.weight)
     if column >= 0 and data.nominal[column]:
-        node.branches = data.sizes[column]
+        node.branches, node.cut = data.sizes[column], -1
     elif column >= 0:
         node.branches = 2
         node.cut = _last_rank_up_to(data.values[column][: data.sizes[column]], selector.tests[column].middle + SLACK)
+
+
+@lean_helper
+def _mark_spent(nodes: np.ndarray, index: int, tests: np.ndarray) -> None:
+    """A nominal column that an ancestor tests has one level left, and need not be counted."""
+    while index:
+        index = nodes[index].parent
+        tests[nodes[index].column].spent = nodes[index].cut < 0
 
 
 @lean_helper

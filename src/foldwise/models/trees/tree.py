@@ -11,7 +11,7 @@ from foldwise.models.counting.tally import Cases
 from foldwise.models.counting.text import number, verdict
 from foldwise.models.counting.thresholds import SLACK
 from foldwise.models.table import Column
-from foldwise.models.trees.growing import grow, list_nodes, prune
+from foldwise.models.trees.growing import grow, list_nodes
 from foldwise.models.trees.nodes import Draft
 from foldwise.models.trees.selection import Selector
 
@@ -75,9 +75,7 @@ def fit_tree(
 
     def attempt(room: int) -> Draft:
         draft = Draft.of(cases, n_classes, confidence, room)
-        n_nodes = grow(data, draft, selector, len(cases.keys))
-        if pruned:
-            prune(data, draft, n_nodes, bool(raising))
+        grow(data, draft, selector, len(cases.keys), bool(pruned), bool(raising))
         return draft
 
     return _finish(data, with_enough_room(attempt))
@@ -91,7 +89,7 @@ def _finish(data: Ranked, draft: Draft) -> Tree:
     numeric = (branches > 0) & ~data.nominal[column]
     threshold = np.full(len(nodes), np.nan)
     threshold[numeric] = data.values[column[numeric], nodes["cut"][numeric]]
-    counts = draft.counts[np.where(weight > 0, order, order[nodes["link"]])]
+    counts = draft.counts[np.where(weight > 0, order, order[nodes["parent"]])]
     return Tree(column, threshold, first, branches, share, weight, counts / counts.sum(axis=1, keepdims=True))
 
 

@@ -1,0 +1,138 @@
+"""One step of PART: grow a partial C4.5 tree, make a rule of its best leaf, and set aside what that covers."""
+
+from typing import Any
+
+import numpy as np
+
+from foldwise.models.counting.entropy import information
+from foldwise.models.counting.lean import lean_helper, lean_kernel
+from foldwise.models.counting.ranking import Ranked
+from foldwise.models.counting.tally import put
+from foldwise.models.counting.thresholds import SLACK
+from foldwise.models.rules.rule_list import ABOVE, AT_MOST, EQUAL
+from foldwise.models.trees.nodes import (
+    GROWN,
+    NEW,
+    PRUNING_MARGIN,
+    Draft,
+    add_children,
+    branch_of,
+    distribute,
+    pessimistic_errors,
+    plant,
+)
+from foldwise.models.trees.selection import Selector, choose_test
+
+
+@lean_kernel
+def next_rule(
+    data: Ranked, draft: Draft, selector: Selector, n_cases: int, conditions: np.ndarray
+) -> tuple[int, int, int]:
+    """Fill `conditions`. Return their number, the rule's leaf, and the number of cases still at the draft's front."""
+    plant(draft, n_cases)
+    leaf = _heaviest_leaf(draft.nodes, _grow_until_a_subtree_stays(data, draft, selector))
+    path = draft.stack[_trace_path(draft.nodes, leaf, draft.stack) :]
+    for step in range(len(path)):
+        _write_condition(data, draft.nodes, path[step], conditions[step])
+    return len(path), leaf, _keep_uncovered(data, draft, path, n_cases)
+
+
+@lean_helper
+def _grow_until_a_subtree_stays(data: Ranked, draft: Draft, selector: Selector) -> int:
+    """Return the first node that pruning does not turn into a leaf, or the root."""
+    index, n_nodes = 0, 1
+    while True:
+        node = draft.nodes[index]
+        if node.stage == NEW:
+            node.stage = GROWN
+            choose_test(data, selector, draft, index)
+            n_nodes = add_children(draft.nodes, index, n_nodes)
+            if node.branches:
+                distribute(data, draft, index)
+        child = _purest_new_child(draft, node, selector.min_leaf, selector.table)
+        if child:
+            index = child
+            continue
+        if node.branches and _leaf_is_as_good(draft, node):
+            node.branches = 0
+        if node.branches or index == 0:
+            return index
+        index = node.parent
+
+
+@lean_helper
+def _purest_new_child(draft: Draft, node: Any, min_leaf: float, table: np.ndarray) -> int:
+    purest, least = 0, np.inf
+    for child in range(node.first, node.first + node.branches):
+        weight = draft.nodes[child].weight
+        if draft.nodes[child].stage == NEW and weight > min_leaf - SLACK and weight > 0:
+            entropy = information(draft.counts[child], table) / weight
+            if entropy < least - SLACK:
+                purest, least = child, entropy
+    return purest
+
+
+@lean_helper
+def _leaf_is_as_good(draft: Draft, node: Any) -> bool:
+    as_subtree = 0.0
+    for child in range(node.first, node.first + node.branches):
+        as_subtree += pessimistic_errors(draft.nodes[child], draft.confidence, draft.z)
+    return pessimistic_errors(node, draft.confidence, draft.z) < as_subtree + PRUNING_MARGIN
+
+
+@lean_helper
+def _heaviest_leaf(nodes: np.ndarray, index: int) -> int:
+    """Among the expanded children of the deepest subtree and of its ancestors."""
+    leaf = index
+    while nodes[index].branches:
+        node, below, most = nodes[index], leaf, -1.0
+        for child in range(node.first, node.first + node.branches):
+            candidate = below if nodes[child].branches else child
+            if nodes[child].stage == GROWN and nodes[candidate].weight > most + SLACK:
+                leaf, most = candidate, nodes[candidate].weight
+        if index == 0:
+            break
+        index = node.parent
+    return leaf
+
+
+@lean_helper
+def _trace_path(nodes: np.ndarray, leaf: int, space: np.ndarray) -> int:
+    """Write the nodes below the root, down to the leaf, at the end of `space`, and return where they start."""
+    start = len(space)
+    while leaf:
+        start -= 1
+        space[start], leaf = leaf, nodes[leaf].parent
+    return start
+
+
+@lean_helper
+def _write_condition(data: Ranked, nodes: np.ndarray, child: int, condition: Any) -> None:
+    test = nodes[nodes[child].parent]
+    condition.column, condition.if_missing = test.column, nodes[child].share
+    if test.cut < 0:
+        condition.operator, condition.value = EQUAL, child - test.first
+    else:
+        condition.operator = AT_MOST if child == test.first else ABOVE
+        condition.value = data.values[test.column, test.cut]
+
+
+@lean_helper
+def _keep_uncovered(data: Ranked, draft: Draft, path: np.ndarray, n_cases: int) -> int:
+    """Each case keeps the part of its weight that the rule does not match."""
+    cases, matches = draft.cases, draft.spare.weights
+    for case in range(n_cases):
+        matches[case] = 1.0
+    for step in range(len(path)):
+        child = draft.nodes[path[step]]
+        test = draft.nodes[child.parent]
+        codes, missing = data.codes[test.column], data.sizes[test.column]
+        cut, branch, share = test.cut, path[step] - test.first, child.share
+        for case in range(n_cases):
+            code = codes[cases.keys[case]]
+            matches[case] *= share if code == missing else 1.0 * (branch_of(code, cut) == branch)
+    kept = 0
+    for case in range(n_cases):
+        put(cases, kept, cases.keys[case], cases.labels[case], cases.weights[case] * (1 - matches[case]))
+        kept += matches[case] < 1 - SLACK
+    return kept

@@ -1,0 +1,90 @@
+"""Leave-one-out accuracy of decision tables."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from foldwise.models.base import Labels
+from foldwise.models.counting.cells import Numberer, refine
+from foldwise.models.counting.lean import lean_helper, lean_kernel
+from foldwise.models.counting.thresholds import SLACK
+
+ROUNDING = 1e-12
+
+
+class Judge(NamedTuple):
+    """The discretised training rows, and work space for the table that is on trial."""
+
+    codes: np.ndarray
+    labels: np.ndarray
+    weights: np.ndarray
+    prior: np.ndarray
+    """Each class's weight, plus 1."""
+    laplace: bool
+    cells: np.ndarray
+    counts: np.ndarray
+    votes: np.ndarray
+    numberer: Numberer
+
+    @classmethod
+    def of(cls, codes: np.ndarray, labels: Labels, weights: np.ndarray, laplace: bool) -> "Judge":
+        n_rows, n_classes = len(weights), labels.n_classes
+        prior = np.bincount(labels.codes, weights, n_classes) + 1
+        space = np.empty(n_rows, np.uint32), np.empty((n_rows, n_classes)), np.empty(n_classes), Numberer.of(n_rows)
+        return cls(codes, labels.codes.astype(np.uint32), weights, prior, bool(laplace), *space)
+
+
+@lean_kernel
+def count_cells(judge: Judge, cells: np.ndarray, codes: np.ndarray) -> int:
+    """Put on trial the table whose cells are these pairs, and return its number of cells.
+
+    Each count gets 1 more, except, as in Weka, that of the class of a cell's first row.
+    """
+    n_cells, seen = refine(cells, codes, judge.cells, judge.numberer), 0
+    for row in range(len(cells)):
+        cell, label = judge.cells[row], judge.labels[row]
+        if cell == seen:
+            for other in range(len(judge.prior)):
+                judge.counts[cell, other] = 1.0
+            judge.counts[cell, label] = 1.0 if judge.laplace else 0.0
+            seen += 1
+        judge.counts[cell, label] += judge.weights[row]
+    return n_cells
+
+
+@lean_helper
+def vote_without(judge: Judge, row: int) -> None:
+    """Fill `votes` with the row's cell less the row or, if nothing in it then exceeds 1, the prior less the row."""
+    counts, label, informed = judge.counts[judge.cells[row]], judge.labels[row], False
+    for other in range(len(counts)):
+        judge.votes[other] = vote = counts[other] - (judge.weights[row] if other == label else 0.0)
+        informed |= vote > 1 + SLACK
+    for other in range(0 if informed else len(counts)):
+        judge.votes[other] = judge.prior[other] - (judge.weights[row] if other == label else 0.0)
+
+
+@lean_helper
+def wins(votes: np.ndarray, label: int) -> bool:
+    """Whether this class is the first with the most votes."""
+    beaten, above, level = False, votes[label] * (1 + ROUNDING), votes[label] * (1 - ROUNDING)
+    for other in range(len(votes)):
+        beaten |= (votes[other] > above) | ((other < label) & (votes[other] >= level))
+    return not beaten
+
+
+@lean_kernel
+def weights_right(
+    judge: Judge, cells: np.ndarray, columns: np.ndarray, additions: np.ndarray, right: np.ndarray
+) -> None:
+    """The weight that leave-one-out gets right with each of `additions`, a line of codes, beside the given columns.
+
+    `cells` is zeros on entry.
+    """
+    for position in range(len(columns)):
+        refine(cells, judge.codes[columns[position]], cells, judge.numberer)
+    for addition in range(len(additions)):
+        count_cells(judge, cells, additions[addition])
+        right[addition] = 0.0
+        for row in range(len(cells)):
+            vote_without(judge, row)
+            right[addition] += judge.weights[row] * wins(judge.votes, judge.labels[row])

@@ -1,0 +1,51 @@
+"""What DecisionTable and DTNB share: the discretised rows, and the table of class counts by cell."""
+
+import numpy as np
+import pandas as pd
+
+from foldwise.models.base import Labels, WeightedClassifier
+from foldwise.models.counting.cells import Cells
+from foldwise.models.counting.ranking import Ranked
+from foldwise.models.discretisers.bins import Bins
+from foldwise.models.discretisers.mdl_cuts import mdl_cuts
+from foldwise.models.rules.table_merits import Judge, count_cells
+from foldwise.models.table import Table
+
+
+class CellTableClassifier(WeightedClassifier):
+    """Subclasses call `_discretise`, search for columns, and hand those to `_keep_table`."""
+
+    laplace: bool
+
+    def describe(self) -> str:
+        """One line per cell, with its training weight and the class that the table gives it."""
+        self._require_fit()
+        classes, default = self.declared_classes_, f"otherwise: {self.declared_classes_[self._shares[-1].argmax()]}"
+        if not len(self.table_columns_):
+            return default
+        columns = [self._bins.columns[column] for column in self.table_columns_]
+        cells = [
+            np.array([*(levels or ()), "missing"], object)[codes]
+            for (_, levels), codes in zip(columns, self._cells.codes, strict=True)
+        ]
+        lines = pd.DataFrame(zip(*cells, classes[self._shares[:-1].argmax(axis=1)], self._weights, strict=True))
+        lines.columns = [*(column.name for column in columns), "class", "rows"]
+        in_order = lines.iloc[np.lexsort(self._cells.codes[::-1])]
+        return f"{in_order.to_string(index=False, float_format='{:g}'.format)}\n{self._unseen_text() or default}"
+
+    def _unseen_text(self) -> str | None:
+        """The last line of `describe`, if a cell without training rows does not get the prior."""
+        return None
+
+    def _discretise(self, table: Table, labels: Labels, weights: np.ndarray) -> tuple[Table, Judge]:
+        self._bins = Bins(table.columns, mdl_cuts(table, labels, weights, by_values=True))
+        binned = self._bins(table)
+        return binned, Judge.of(Ranked.of(binned).codes, labels, weights, self.laplace)
+
+    def _keep_table(self, judge: Judge, columns: np.ndarray) -> None:
+        """Leaves each training row's cell in `judge.cells`."""
+        self.table_columns_, self._cells = columns, Cells(judge.codes, columns)
+        cells = self._cells.find(judge.codes)
+        self.size_ = count_cells(judge, cells, cells)
+        counts = np.concatenate([judge.counts[: self.size_], judge.prior[None]])
+        self._shares, self._weights = counts / counts.sum(axis=1, keepdims=True), np.bincount(cells, judge.weights)
