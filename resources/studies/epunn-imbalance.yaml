@@ -2,7 +2,7 @@ title: EPUNN and four baselines on 16 imbalanced data sets
 notes:
   - >-
     What KEEL calls AUC is computed from predicted labels, and is the balanced accuracy. This report calls it that,
-    and keeps the name AUC for the area under the curve of the models' probabilities.
+    and keeps the name AUC for the area under the curve of the models' probabilities (for the SVM, its decision values).
   - >-
     The 16 data sets are relabelled parts of four tables. The first two comparisons count them as independent, as
     the paper does; the last counts each table once.

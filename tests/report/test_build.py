@@ -27,10 +27,10 @@ def make_report(folder, study, **options):
     return folder / "report"
 
 
-def typeset(folder, files):
+def typeset(folder, files, packages="booktabs"):
     inputs = "\n".join(f"\\input{{{file}}}\\clearpage" for file in files)
     (folder / "all.tex").write_text(
-        f"\\documentclass{{article}}\\usepackage{{booktabs}}\\begin{{document}}{inputs}\\end{{document}}"
+        f"\\documentclass{{article}}\\usepackage{{{packages}}}\\begin{{document}}{inputs}\\end{{document}}"
     )
     run = subprocess.run(
         ["pdflatex", "-halt-on-error", "-interaction=nonstopmode", "all"], cwd=folder, capture_output=True
@@ -124,7 +124,7 @@ def test_a_large_table_of_odd_names_compiles_and_fits_the_page(tmp_path):
     ]
     rows = [[Cell(name), *[Cell("-12.34 ± 1.00", -12.34)] * len(names)] for name in [*names, *names, "long " * 30]]
     (tmp_path / "t.tex").write_text(to_latex(Table("t", " ".join(names[:8]), ["Set", *names], rows)), encoding="utf-8")
-    log = typeset(tmp_path, ["t.tex"])
+    log = typeset(tmp_path, ["t.tex"], "booktabs,graphicx")
     assert "Overfull" not in log
     assert "too large" not in log
 

@@ -89,6 +89,7 @@ def test_knows_when_nothing_could_be_significant(datasets, models, possible):
         ({"name": ["iris"], "a": [1]}, {}, "must be numbers"),
         ({"a": [np.inf]}, {}, "infinite"),
         ({}, {}, "no scores"),
+        ({"a": range(2001)}, {}, "limit is 2,000"),
         ({"a": [1]}, {"alpha": 5}, "between 0 and 1"),
         ({"a": [1]}, {"post_hoc": "nemeny"}, "nemenyi"),
         (pd.DataFrame({"a": [1, 2]}, index=["iris", "iris"]), {}, "appears twice"),

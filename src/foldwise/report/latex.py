@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from functools import cache
+from string import Template
 
 from foldwise.report.document import Cell, Table
 
@@ -33,8 +34,19 @@ SYMBOLS = {
 ACCENTS = dict(
     zip("\u0300\u0301\u0302\u0303\u0304\u0306\u0307\u0308\u030a\u030b\u030c\u0327", "`'^~=u.\"rHvc", strict=True)
 )
-LINE_LETTERS = 74
-"""About as many as fit across an article's text at footnote size."""
+FLOAT = Template(r"""\begin{table}[htbp]
+\centering\footnotesize\setlength{\tabcolsep}{4pt}\providecommand{\resizebox}[3]{#3}
+$caption\smallskip
+\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%
+\begin{tabular}{$columns}
+\toprule
+$lines
+\bottomrule
+\end{tabular}}
+\end{table}""")
+HEADER = "% Needs \\usepackage{booktabs}. With graphicx too, a wide table shrinks to fit.\n"
+LINE_LETTERS = 130
+"""About as many as stay legible when shrunk to the width of an article's text."""
 PAGE_LINES = 42
 LONGEST_UNWRAPPED = 26
 EM_PER_LETTER = 0.5
@@ -46,7 +58,7 @@ def _letter(letter: str) -> str:
         return SYMBOLS[letter]
     if letter.isascii():
         return letter if letter.isprintable() else " "
-    base, *marks = unicodedata.normalize("NFD", letter)
+    base, *marks = list(unicodedata.normalize("NFD", letter))
     if base.isascii() and len(marks) == 1 and marks[0] in ACCENTS:
         return f"\\{ACCENTS[marks[0]]}{{{base}}}"
     greek = re.fullmatch(r"GREEK SMALL LETTER (?!OMICRON)(\w+)", unicodedata.name(letter, ""))
@@ -114,10 +126,7 @@ def to_latex(table: Table) -> str:
             caption = (
                 r"\caption{Continued.}" if parts else f"\\caption{{{escape(table.caption)}}}\\label{{tab:{table.name}}}"
             )
-            opening = [r"\begin{table}[htbp]", r"\centering\footnotesize\setlength{\tabcolsep}{4pt}", caption]
-            tabular = [f"\\begin{{tabular}}{{{''.join(map(alignment, columns))}}}", r"\toprule", line(header, columns)]
-            parts.append(
-                "\n".join([*opening, *tabular, r"\midrule", *body, r"\bottomrule", r"\end{tabular}", r"\end{table}"])
-            )
+            lines = "\n".join([line(header, columns), r"\midrule", *body])
+            parts.append(FLOAT.substitute(caption=caption, columns="".join(map(alignment, columns)), lines=lines))
     # LaTeX holds only so many floats at a time.
-    return "% Needs \\usepackage{booktabs}\n" + ("\n\\clearpage\n" if len(parts) > 8 else "\n").join(parts) + "\n"
+    return HEADER + ("\n\\clearpage\n" if len(parts) > 8 else "\n").join(parts) + "\n"

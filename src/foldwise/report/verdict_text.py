@@ -8,6 +8,7 @@ from foldwise.stats.comparison import Comparison
 from foldwise.stats.verdicts import Effect, Pair, Verdicts
 from foldwise.study.metrics import Metric
 
+MOST_NAMED = 3
 NOT_EQUIVALENCE = "A difference that is not significant does not show that the models are equivalent."
 
 
@@ -90,7 +91,13 @@ class Reading:
         untested = (
             "No pair could differ significantly." if len(self.tests.order) > 1 and not self.tests.can_reject else ""
         )
-        return f"{self.lead} {self.standing or untested or self.omnibus}".strip()
+        standing, verdicts = self.standing, [pair.verdict for pair in self.tests.against(self.subject)]
+        if standing and len(verdicts) > MOST_NAMED:
+            standing = (
+                f"Of the {len(verdicts)} others, {self.subject} is significantly better than "
+                f"{verdicts.count('better') or 'none'} and worse than {verdicts.count('worse') or 'none'}."
+            )
+        return f"{self.lead} {standing or untested or self.omnibus}".strip()
 
     @property
     def warnings(self) -> list[str]:

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from math import isfinite
 
+from foldwise.data.reading.raw import counted as counted
 from foldwise.report.document import Cell
 from foldwise.study.metrics import Metric
 
@@ -14,10 +15,6 @@ def listed(names: Iterable[object], most: int = 6, joint: str = "and") -> str:
     if len(words) > most + 1:
         words = [*words[:most], f"{len(words) - most} more"]
     return f"{', '.join(words[:-1])} {joint} {words[-1]}" if len(words) > 1 else "".join(words)
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
 def agreeing(subjects: Sequence[object], singular: str, plural: str) -> str:

@@ -24,6 +24,7 @@ TEST_NAMES = {
     "hochberg": "Hochberg's test on average ranks",
     "hommel": "Hommel's test on average ranks",
 }
+MOST_MODELS, MOST_DATASETS = 200, 2_000
 ADJUSTMENTS = {"wilcoxon-holm": "holm", "bonferroni-dunn": "bonferroni"}
 
 
@@ -173,7 +174,11 @@ def compare(
 
 
 def _checked(scores: pd.DataFrame) -> pd.DataFrame:
-    for noun, names in (("model", scores.columns), ("data set", scores.index)):
+    for noun, names, most in (("model", scores.columns, MOST_MODELS), ("data set", scores.index, MOST_DATASETS)):
+        if len(names) > most:
+            raise DataError(
+                f"The table has {len(names):,} {noun}s, and the limit is {most:,}. Is it a table of scores?"
+            )
         if names.has_duplicates:
             twice = names[names.duplicated()][0]
             raise DataError(f"The {noun} {twice!r} appears twice. Give one score per data set and model.")

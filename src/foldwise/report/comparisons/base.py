@@ -92,7 +92,8 @@ class Outcome(ABC):
         hard = [model for model in models if model in self.results.context["without_probabilities"]]
         if hard and self.measure.metric in PROBABILISTIC:
             self.warnings.append(
-                f"{agreeing(hard, 'gives', 'give')} no probabilities, so {self.metric.label} is not like for like."
+                f"{agreeing(hard, 'gives', 'give')} no probabilities, so {self.metric.label} uses uncalibrated "
+                "decision values instead, or failing those the predicted labels."
             )
         self.models = models
         return kept

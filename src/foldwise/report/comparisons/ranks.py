@@ -40,7 +40,9 @@ class Ranks(Outcome):
 
     @property
     def method(self) -> list[str]:
-        pooled = ["Variants of one source table were averaged into one score before testing."] * self._pooled
+        pooled = [
+            f"In one comparison ({self.spec.name}), variants of one table were averaged into one score."
+        ] * self._pooled
         return paired_method(self.reading.tests) + pooled
 
     @property

@@ -109,7 +109,7 @@ class Runs(Outcome):
         caption = f"On how many of the {counted(len(self.places), 'data set')} is the difference significant?"
         tables = [
             score_table(self.results, self.places, self.models, self.measure),
-            Table("tally", caption, ["Model", "Against", "Better", "Worse"], rows),
+            *[Table("tally", caption, ["Model", "Against", "Better", "Worse"], rows)] * (len(self.places) > 1),
             self._test_table(),
         ]
         summary = sentences[0] if len(sentences) == 1 else self._summary()

@@ -9,7 +9,10 @@ from matplotlib.ticker import FuncFormatter, LogLocator, NullLocator
 from foldwise.report.figures.canvas import COLOURS, GREY, INK, LINE, add_legend, grid, look, widest
 
 Series = dict[str, Any]
-GUIDE_LOOKS = ({"color": INK, "linewidth": 2.0, "alpha": 0.4}, {"color": INK, "linestyle": (0, (1, 1.5))})
+GUIDE_LOOKS: tuple[dict[str, Any], ...] = (
+    {"color": INK, "linewidth": 2.0, "alpha": 0.4},
+    {"color": INK, "linestyle": (0, (1, 1.5))},
+)
 SHORTEST_TIME = 1e-6
 TICK_FOOT = 0.24
 
@@ -32,9 +35,7 @@ def scatter(series: list[Series], x_label: str, y_label: str) -> Figure:
     names = [each["name"] for each in series] if len(series) > 1 else []
     figure, (axes,) = grid([""], (2.6, 2.6), [x_label], y_label, names, tick_room=_tick_room(series))
     points = {
-        each["name"]: axes.plot(
-            _numbers(each["x"]), _numbers(each["y"]), **look(index) | {"linestyle": "", "alpha": 0.8}
-        )[0]
+        each["name"]: axes.plot(_numbers(each["x"]), _numbers(each["y"]), **look(index, linestyle="", alpha=0.8))[0]
         for index, each in enumerate(series)
     }
     low, high = min(*axes.get_xlim(), *axes.get_ylim()), max(*axes.get_xlim(), *axes.get_ylim())
@@ -55,7 +56,7 @@ def tradeoff(series: list[Series], x_label: str, y_label: str) -> Figure:
     front = times <= np.minimum.accumulate(times)
     axes.plot(times[front], scores[front], color=GREY, linewidth=0.7, drawstyle="steps-pre")
     points = {
-        each["name"]: axes.plot(times[index], scores[index], **look(index) | {"linestyle": "", "markersize": 6})[0]
+        each["name"]: axes.plot(times[index], scores[index], **look(index, linestyle="", markersize=6))[0]
         for index, each in enumerate(series)
     }
     axes.set(
@@ -85,7 +86,7 @@ def lines(panels: list[dict[str, Any]], y_label: str, markers: bool = True) -> F
     drawn = {}
     for axes, panel in zip(all_axes, panels, strict=True):
         for each in panel["series"]:
-            style = look(names.index(each["name"])) | ({} if markers else {"marker": ""})
+            style = look(names.index(each["name"]), markersize=4 if markers else 0)
             (drawn[each["name"]],) = axes.plot(each["x"], _numbers(each["y"]), **style)
         for each in panel.get("guides", []):
             style = GUIDE_LOOKS[guides.index(each["name"]) % len(GUIDE_LOOKS)]

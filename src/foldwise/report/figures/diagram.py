@@ -12,7 +12,7 @@ from matplotlib.ticker import MaxNLocator
 from foldwise.report.figures.canvas import FAINT, GREY, INK, LINE, PAD, sheet, tallest, widest, wrapped
 
 MOST_TWO_SIDED = 12
-WIDEST_TWO_SIDED = 1.6
+WIDEST_TWO_SIDED = 2.0
 AXIS = 2.4
 ROW = 0.19
 BAR_GAP = 0.08
@@ -104,6 +104,16 @@ def _two_sided(
     return figure
 
 
+def _rank_ticks(models: int) -> np.ndarray:
+    between = MaxNLocator(4, integer=True, steps=[1, 2, 5, 10]).tick_values(1, models)
+    return np.array([1, *(tick for tick in between if 0.1 < (tick - 1) / (models - 1) < 0.9), models])
+
+
+def _score_ticks(scores: list[float]) -> np.ndarray:
+    margin = 0 if min(scores) < max(scores) else 1
+    return np.array(MaxNLocator(4, steps=[1, 2, 5, 10]).tick_values(min(scores) - margin, max(scores) + margin))
+
+
 def _in_rows(
     labels: list[str],
     bold: list[bool],
@@ -113,13 +123,7 @@ def _in_rows(
     axis: str,
     are_ranks: bool,
 ) -> Figure:
-    known = values[~np.isnan(values)].tolist() or [0.0]
-    low, high = (1, len(labels)) if are_ranks else (min(known), max(known))
-    ticks = MaxNLocator(4, integer=are_ranks, steps=[1, 2, 5, 10]).tick_values(
-        *((low, high) if low < high else (low - 1, high + 1))
-    )
-    if are_ranks:
-        ticks = np.array([1, *(tick for tick in ticks if 0.1 < (tick - 1) / (high - 1) < 0.9), high])
+    ticks = _rank_ticks(len(labels)) if are_ranks else _score_ticks(values[~np.isnan(values)].tolist() or [0.0])
     left = widest(labels, any(bold)) + 2.5 * PAD
     lanes = _lanes([(first, last) for first, last in bars], 0)
     width = left + AXIS + 2.5 * PAD + BAR_GAP * (max(lanes, default=0) + 1) + PAD

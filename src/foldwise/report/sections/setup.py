@@ -24,9 +24,9 @@ def datasets(results: Results) -> Section:
         balance = [number(profile["imbalance_ratio"]), number(100 * max(sizes) / sum(sizes))]
         missing = map(count_cell, (profile["missing_cells"], profile["incomplete_rows"]))
         rows.append([Cell(spec.name), *counts, *balance, *missing, Cell(facts["split"])])
-        checks += [
-            [Cell(spec.name), Cell(kind), Cell(text)] for kind in ("warning", "notice") for text in profile[kind + "s"]
-        ]
+        positive = [] if facts["positive"] is None else [f"The positive class is {facts['positive']!r}."]
+        remarks = [" ".join(profile["warnings"]), " ".join([*profile["notices"], *positive])]
+        checks += [list(map(Cell, (spec.name, *remarks)))] if any(remarks) else []
         if about := " ".join(filter(None, (spec.description, spec.credit))):
             credits[spec.name] = about
     columns = [
@@ -46,8 +46,8 @@ def datasets(results: Results) -> Section:
     )
     tables = [Table("", caption, [*columns, "Split"], rows)]
     if checks:
-        caption = "The data check: how each file was read, what was left out, and what to watch for."
-        tables.append(Table("checks", caption, ["Data set", "Kind", "Message"], checks))
+        caption = "The data check."
+        tables.append(Table("checks", caption, ["Data set", "Warnings", "How it was read"], checks))
     if credits:
         rows = [[Cell(name), Cell(text)] for name, text in credits.items()]
         tables.append(Table("credits", "Where the data come from.", ["Data set", "Source"], rows, folded=True))
