@@ -34,8 +34,7 @@ def test_derivatives_match_central_differences(sizes, rows):
     X, y = random.normal(size=(rows, sizes[0])), np.arange(rows) % sizes[-1]
     weights, direction = shape.random_weights(random), shape.random_weights(random)
     data = Trainer(X, y, 0, 1, 1).rows
-    blocks, slope = len(data.inputs), np.empty_like(weights)
-    problem = Problem(shape.layers, data, data, shape.room(blocks), shape.room(blocks), shape.room())
+    problem, slope = Problem.of(shape, data, data), np.empty_like(weights)
     height, bend = derivatives(problem, weights, direction, slope)
 
     def error(shift):

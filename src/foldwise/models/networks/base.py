@@ -124,5 +124,6 @@ class RefiningClassifier(NetworkClassifier):
 
 def _fingerprint(table: Table, codes: np.ndarray, scale: str | None) -> str:
     """Weights mean nothing under another encoding, and a start from other rows may have seen the test rows."""
-    cells = np.where(np.isnan(table.values), np.inf, table.values)
-    return hashlib.sha256(cells.tobytes() + codes.tobytes() + str(scale).encode()).hexdigest()
+    digest = hashlib.sha256(codes.tobytes() + str(scale).encode())
+    digest.update(np.fmin(table.values, np.inf).data)  # NaN has many bit patterns
+    return digest.hexdigest()

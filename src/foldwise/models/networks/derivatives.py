@@ -4,7 +4,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from foldwise.models.networks.forward import Layer, Rows, forward, layer_at, onwards, two_sums, weigh
+from foldwise.models.networks.forward import Layer, Rows, layer_at, onwards, propagate, two_sums, weigh
+from foldwise.models.networks.network import Shape
 from foldwise.models.product_units.lanes import inlined, keep_loops_plain, load, routine, spread, store, total
 
 BLOCKS_PER_PASS = 16
@@ -23,6 +24,13 @@ class Problem(NamedTuple):
     spare: np.ndarray
     """The values of one block."""
 
+    @classmethod
+    def of(cls, shape: Shape, rows: Rows, validation: Rows) -> "Problem":
+        n_blocks, n_inputs, _ = rows.inputs.shape
+        values = shape.room(n_blocks)
+        values[:, :n_inputs] = rows.inputs
+        return cls(shape.layers, rows, validation, values, shape.room(n_blocks), shape.room())
+
 
 @inlined
 def _cells(rows: Rows) -> int:
@@ -34,7 +42,7 @@ def loss(problem: Problem, weights: np.ndarray) -> float:
     keep_loops_plain()
     rows, squares = problem.rows, 0.0
     for block in range(len(rows.inputs)):
-        first, errors = forward(weights, problem.layers, rows.inputs, block, problem.values, block), spread(0)
+        first, errors = propagate(weights, problem.layers, problem.values, block), spread(0)
         for output in range(rows.targets.shape[1]):
             error = load(problem.values, block, first + output) - load(rows.targets, block, output)
             store(problem.deltas, block, first + output, error)

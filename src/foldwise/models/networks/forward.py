@@ -106,22 +106,26 @@ def weigh(weights: np.ndarray, layer: Layer, values: np.ndarray, block: int, sum
 
 
 @routine
-def forward(
-    weights: np.ndarray, layers: np.ndarray, inputs: np.ndarray, block: int, values: np.ndarray, slot: int
-) -> int:
-    """Fill `values[slot]` from one block of inputs, and return the column of the first output."""
+def propagate(weights: np.ndarray, layers: np.ndarray, values: np.ndarray, block: int) -> int:
+    """Fill a block of values from the inputs that it starts with, and return the column of the first output."""
     keep_loops_plain()
-    for column in range(inputs.shape[1]):
-        store(values, slot, column, load(inputs, block, column))
     last = len(layers) - 1
     for depth in range(len(layers)):
         layer = layer_at(layers, depth)
-        weigh(weights, layer, values, slot, values, slot)
+        weigh(weights, layer, values, block, values, block)
         if depth < last:
             for column in range(layer.units, layer.units + layer.n_units):
-                store(values, slot, column, tanh(load(values, slot, column)))
-            store(values, slot, layer.units + layer.n_units, load(inputs, block, inputs.shape[1] - 1))
+                store(values, block, column, tanh(load(values, block, column)))
+            store(values, block, layer.units + layer.n_units, load(values, block, layer.units - 1))
     return layer_at(layers, last).units
+
+
+@inlined
+def _forward(weights: np.ndarray, layers: np.ndarray, inputs: np.ndarray, block: int, values: np.ndarray) -> int:
+    """`propagate` a block of inputs in the first block of values, which stays in the cache."""
+    for column in range(inputs.shape[1]):
+        store(values, 0, column, load(inputs, block, column))
+    return propagate(weights, layers, values, np.int64(0))  # type: ignore[arg-type]
 
 
 @entry
@@ -130,7 +134,7 @@ def write_outputs(
 ) -> None:
     keep_loops_plain()
     for block in range(len(inputs)):
-        first = forward(weights, layers, inputs, block, values, 0)
+        first = _forward(weights, layers, inputs, block, values)
         for output in range(outputs.shape[1]):
             store(outputs, block, output, load(values, 0, first + output))
 
@@ -143,7 +147,7 @@ def assess(
     keep_loops_plain()
     misses, squares = 0, 0.0
     for block in range(len(rows.inputs)):
-        first = forward(weights, layers, rows.inputs, block, values, 0)
+        first = _forward(weights, layers, rows.inputs, block, values)
         top, hits, errors = spread(-np.inf), spread(0), spread(0)
         for output in range(rows.targets.shape[1]):
             value, target = load(values, 0, first + output), load(rows.targets, block, output)

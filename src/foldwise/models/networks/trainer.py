@@ -64,11 +64,7 @@ class Trainer:
         return Split(self._take(~held_out) if held_out.any() else self.rows, self._take(held_out), held_out)
 
     def train(self, shape: Shape, weights: np.ndarray, split: Split) -> Trained:
-        weights, n_blocks = weights.astype(np.float32), len(split.effective.inputs)
-        room = shape.room(2 * n_blocks + 1)
-        problem = Problem(
-            shape.layers, split.effective, split.validation, room[:n_blocks], room[n_blocks:-1], room[-1:]
-        )
+        weights, problem = weights.astype(np.float32), Problem.of(shape, split.effective, split.validation)
         vectors = np.empty((N_VECTORS, len(weights)), np.float32)
         loss, validation_loss, iterations = descend(problem, weights, vectors, self.max_iter, self.patience)
         self.n_trainings += 1
