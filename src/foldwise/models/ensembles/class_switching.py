@@ -29,7 +29,7 @@ class ClassSwitchingClassifier(Ensemble):
     Parameters
     ----------
     estimator : classifier, default=None
-        The base classifier, which should fit its rows exactly; by default, a fully grown entropy tree.
+        The base classifier, which should fit its rows exactly; by default, a fully grown CART tree.
     n_estimators : int, default=50
         The number of members. The method gains from many more.
     strength : float, default=0.6
@@ -78,7 +78,7 @@ class ClassSwitchingClassifier(Ensemble):
         self.random_state = random_state
 
     def _default_estimator(self) -> Any:
-        return DecisionTreeClassifier(criterion="entropy")
+        return DecisionTreeClassifier()
 
     def _grow(self, table: Table, labels: Labels, learner: Learner, random: np.random.Generator) -> list[Member]:
         table, strength = self._encoded(table), self.strength
