@@ -3,9 +3,11 @@ import pytest
 from catalog import load
 from nominal_tables import noisy_classes
 from scipy.stats import entropy
-from sklearn.linear_model import LogisticRegression, RidgeClassifier
+from sklearn.linear_model import LogisticRegression, Ridge, RidgeClassifier
 from sklearn.model_selection import StratifiedKFold
 from sklearn.naive_bayes import CategoricalNB
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import FunctionTransformer
 from sklearn.tree import DecisionTreeClassifier
 
 from foldwise.evaluation.metrics import Predictions, score
@@ -92,6 +94,17 @@ def test_any_classifier_sees_the_numbers_as_they_are(kind, node):
     X = np.random.default_rng(0).normal(size=(200, 3))
     y = (X[:, 0] + X[:, 1] ** 2 > 1).astype(int)
     assert (kind(node=node).fit(X, y).predict(-X) == node.fit(X, y).predict(-X)).all()
+
+
+def test_a_node_may_be_a_pipeline_that_holds_a_lambda():
+    X, y = np.arange(8.0)[:, None], np.arange(8) // 2
+    node = make_pipeline(FunctionTransformer(lambda values: -values), DecisionTreeClassifier())
+    assert (DAGHierarchyClassifier(node=node).fit(X, y).predict(X) == y).all()
+
+
+def test_a_regressor_is_refused():
+    with pytest.raises(ValueError, match="Ridge is a regressor"):
+        DAGHierarchyClassifier(node=Ridge()).fit([[1], [2]], [0, 1])
 
 
 def test_parts_are_disjoint_complete_and_stratified():

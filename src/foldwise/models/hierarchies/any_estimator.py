@@ -1,11 +1,11 @@
 """Any scikit-learn classifier at a node."""
 
-import pickle
 from functools import cached_property
 from typing import Any
 
+import cloudpickle
 import numpy as np
-from sklearn.base import clone
+from sklearn.base import RegressorMixin, clone
 
 from foldwise.models.base import TableEstimator
 from foldwise.models.encoding import NumericEncoder
@@ -20,6 +20,8 @@ class EstimatorLearner:
     gives_confidences = False
 
     def __init__(self, training: Training, estimator: Any, seed: int) -> None:
+        if isinstance(estimator, RegressorMixin):
+            raise ValueError(f"node must be a classifier, but {type(estimator).__name__} is a regressor.")
         self._training, self._estimator, self._seed = training, estimator, seed
         native = isinstance(estimator, TableEstimator)
         self._encoder = None if native else NumericEncoder(training.rows.table, scale=None)
@@ -53,7 +55,8 @@ class FittedEstimator:
 
     @cached_property
     def nbytes(self) -> int:
-        return len(pickle.dumps(self._estimator))
+        # Plain pickle refuses an estimator that holds a lambda.
+        return len(cloudpickle.dumps(self._estimator))
 
     def judge(self, query: Rows, rows: np.ndarray, verdicts: Verdicts) -> None:
         scores = verdicts.scores[:, : self._width]

@@ -37,8 +37,10 @@ class BaggedNodes:
         alone = self._whole.judge(query, rows[small], nodes[small], members)
         together = self._vote(query, rows[~small], nodes[~small], members)
         places = np.where(small, small.cumsum(), small.sum() + (~small).cumsum()) - 1
-        fields = (np.concatenate(pair)[places] for pair in zip(alone, together, strict=True) if pair[0] is not None)
-        return Verdicts(*fields)
+        pairs = (
+            (one, other) for one, other in zip(alone, together, strict=True) if one is not None and other is not None
+        )
+        return Verdicts(*(np.concatenate(pair)[places] for pair in pairs))
 
     def build(self, members: np.ndarray) -> None:
         small = self._is_small(members)

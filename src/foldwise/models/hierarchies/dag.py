@@ -178,9 +178,10 @@ class DAGHierarchyClassifier(Hierarchy):
                 shown = reached < MAX_BOXES_PER_LEVEL
                 parents, children = first + np.flatnonzero(shown) // width, first + len(level) + reached[shown]
                 diagram.edges.extend(zip(parents.tolist(), children.tolist(), strict=True))
-                unfinished = ~shown.reshape(level.shape).all(axis=1)
+                unfinished[:] = ~shown.reshape(level.shape).all(axis=1)
             for place, node in enumerate(level[:, ::-1].tolist()):
                 x = place - (len(level) - 1) / 2
-                diagram.boxes.append(Box([names[label] for label in node], x, depth, bool(unfinished[place])))
+                lacking = [name for label, name in enumerate(names) if label not in node]
+                diagram.boxes.append(Box([names[label] for label in node], x, depth, bool(unfinished[place]), lacking))
             level = below[:MAX_BOXES_PER_LEVEL]
         return diagram

@@ -4,7 +4,7 @@ import textwrap
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-MAX_BOXES_PER_LEVEL = 24
+MAX_BOXES_PER_LEVEL = 12
 INCHES_PER_BOX = 1.15
 
 
@@ -12,7 +12,9 @@ class Box(NamedTuple):
     classes: list[str]
     x: float
     depth: int
-    unfinished: bool = False
+    unfinished: bool
+    lacking: Sequence[str] = ()
+    """The other classes, where it is they that tell the boxes apart."""
 
 
 class Diagram(NamedTuple):
@@ -34,18 +36,19 @@ def draw(diagram: Diagram, ax: Any) -> Any:
     if ax is None:
         from matplotlib import pyplot  # slow to import, and only needed here
 
-        size = max(5, INCHES_PER_BOX * (right - left + 1)), 1.1 * depth + 1.4
+        size = max(5, INCHES_PER_BOX * (right - left + 1)), 1.1 * depth + 1.6
         ax = pyplot.subplots(figsize=size, layout="constrained")[1]
     for parent, child in edges:
         ax.plot(
             [boxes[parent].x, boxes[child].x], [boxes[parent].depth, boxes[child].depth], color="0.6", linewidth=0.8
         )
-    for classes, x, level, unfinished in boxes:
+    for classes, x, level, unfinished, lacking in boxes:
         colour = "#fdf0d5" if len(classes) == 1 else "#e3eef8"
         frame = {"boxstyle": "round", "facecolor": colour, "edgecolor": "0.4", "linestyle": "--" if unfinished else "-"}
-        text = textwrap.fill(listed(classes, 13), 16, max_lines=5, placeholder=" ...")
+        words = f"all but {listed(lacking)}" if 0 < len(lacking) < len(classes) - 2 else listed(classes)
+        text = textwrap.fill(words, 16, max_lines=5, placeholder=" ...")
         ax.text(x, level, text, ha="center", va="center", fontsize=8, bbox=frame, parse_math=False)
     ax.set(xlim=(left - 0.6, right + 0.6), ylim=(depth + 0.5, -0.5))
-    ax.set_title(title, fontsize=9)
+    ax.set_title(title.replace("; ", "\n", 1), fontsize=9)
     ax.set_axis_off()
     return ax

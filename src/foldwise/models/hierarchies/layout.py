@@ -51,7 +51,7 @@ def grow(
             middle, sides = ends[half], [(labels[:half], ends[: half + 1]), (labels[half:], ends[half:])]
         elif cluster and len(labels) > 2 and stop - start >= LEAST_ROWS_TO_CLUSTER and depth < deepest:
             middle += _partition(order[start:stop], cluster(order[start:stop]), spare)
-            sides = [_class_runs(classes, order, *side, runs) for side in ((start, middle), (middle, stop))]
+            sides = [_class_runs(classes, order, low, high, runs) for low, high in ((start, middle), (middle, stop))]
         is_fork.append(start < middle < stop)
         if not is_fork[-1]:
             sides = [([label], list(span)) for label, span in zip(labels, pairwise(ends), strict=True)]
