@@ -26,7 +26,7 @@ class Factors:
         self.kept = np.flatnonzero(high - low > 1e-12 * np.abs(low))
         self.low, self.high = low[self.kept], high[self.kept]
         unit = self._unit(values)
-        self.graded = ((unit > 0) & (unit < 1)).any(axis=0)
+        self.graded = np.count_nonzero((unit > 0) & (unit < 1), axis=0) > 0
         self.margin = _margins(unit, np.flatnonzero(self.graded))
         logs = np.log(unit + self.margin)
         # Two values lie 2 apart however rare one is: standardising would let a few rows outweigh the penalty.

@@ -46,7 +46,7 @@ class Formula:
 
     @property
     def inputs_used(self) -> np.ndarray:
-        used = self.exponents.any(axis=1)
+        used = np.count_nonzero(self.exponents, axis=1) > 0
         used[: len(self.slopes)] |= self.slopes.any(axis=1)
         return used
 
@@ -75,7 +75,7 @@ class Formula:
             lines.append(f"  score({name}) = {weighted_sum(bias, column, terms)}")
         lines += ["where"] * bool(nodes or used.any())
         lines += [f"  {name} = {self._node_text(node, symbols)}" for node, name in enumerate(nodes)]
-        lines += [f"  {symbols[position]} = {definitions[position]}" for position in np.flatnonzero(used)]
+        lines += [f"  {symbols[position]} = {definitions[position]}" for position in np.flatnonzero(used).tolist()]
         return "\n".join(lines)
 
     def _node_text(self, node: int, symbols: Sequence[str]) -> str:
@@ -104,6 +104,6 @@ def plot_curves(curves: dict[str, np.ndarray], ax: Any = None) -> Any:
     for label, losses in curves.items():
         ax.plot(losses, label=label, marker="o" if len(losses) < 30 else None, markersize=3)
     ax.set(xlabel="Generation", ylabel="Loss per training row (nats)")
-    ax.xaxis.set_major_locator(ticker.MaxNLocator(integer=True))
+    ax.xaxis.set_major_locator(ticker.MaxNLocator(integer=True, min_n_ticks=1))
     ax.legend(frameon=False)
     return ax

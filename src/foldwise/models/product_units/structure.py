@@ -209,7 +209,7 @@ def mutate_structure(
     for _ in range(MAX_RETRIES):
         if pending == 0 and mutated:
             break
-        kind = trailing_zeros(pending) if pending else below(genetics.stream, N_MUTATIONS)
+        kind = trailing_zeros(pending) if pending else below(genetics.stream, N_MUTATIONS)  # type: ignore[call-arg]
         pending &= pending - 1
         n_hidden, changed = _apply(genetics, exponents, coefficients, n_hidden, kind, heat)
         mutated |= changed
