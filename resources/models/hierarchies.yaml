@@ -34,7 +34,7 @@ pruned-dag:
   cost: 6
 disjoint-bagging:
   description: Vote of three naive Bayes classifiers, each fitted on its own third of the discretised rows.
-  estimator: foldwise.models.hierarchies.flat.FlatClassifier
+  estimator: foldwise.models.FlatClassifier
   params: {parts: 3}
   preprocess: none
   cost: 0.05

@@ -18,6 +18,7 @@ from .ensembles.rotboost import RotBoostClassifier as RotBoostClassifier
 from .hierarchies.binary import BinaryHierarchyClassifier as BinaryHierarchyClassifier
 from .hierarchies.carm import CARMClassifier as CARMClassifier
 from .hierarchies.dag import DAGHierarchyClassifier as DAGHierarchyClassifier
+from .hierarchies.flat import FlatClassifier as FlatClassifier
 from .networks.genetic import GeneticMLPClassifier as GeneticMLPClassifier
 from .networks.retrained import RetrainedMLPClassifier as RetrainedMLPClassifier
 from .networks.searched import SearchedMLPClassifier as SearchedMLPClassifier
