@@ -63,7 +63,7 @@ def best_cut(
 ) -> Cut:
     """The first cut of most gain, between values more than `gap` apart and with at least `side` on each side.
 
-    `sums[0]` holds the entries' class weights, and its other two rows are work space. Moving an entry across the
+    `sums[0]` holds the entries' class weights, and its next two rows are work space. Moving an entry across the
     cut changes one class's term, so a cut costs the same however many classes there are.
     """
     totals, below, terms = sums[0], sums[1], sums[2]

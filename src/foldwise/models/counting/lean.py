@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from typing import Any, TypeVar
 
+from numba import extending
 from numba.core.types import boolean
-from numba.extending import intrinsic
 
 from foldwise.models.compiling import helper, kernel
 
@@ -12,6 +12,8 @@ Result = TypeVar("Result")
 
 lean_kernel = kernel(_nrt=False)
 lean_helper = helper(_nrt=False)
+"""One that returns arrays returns uncounted views, and so may be called from lean code only."""
+intrinsic: Any = extending.intrinsic
 
 
 class OutOfRoom(Exception):

@@ -72,10 +72,15 @@ def tally(codes: np.ndarray, size: int, cases: Cases, counter: Counter) -> tuple
     else:
         _link_by_code(codes, cases, counter)
         count = _follow_links(size, cases, counter)
+    return known_and_missing(counter.entries, count, size)
+
+
+@lean_helper
+def known_and_missing(entries: Cases, count: int, size: int) -> tuple[Cases, Cases]:
     known = count
-    while known and counter.entries.keys[known - 1] == size:
+    while known and entries.keys[known - 1] == size:
         known -= 1
-    return part(counter.entries, 0, known), part(counter.entries, known, count)
+    return part(entries, 0, known), part(entries, known, count)
 
 
 @lean_helper

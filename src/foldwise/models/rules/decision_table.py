@@ -95,7 +95,8 @@ def _best_first(judge: Judge, patience: int) -> frozenset[int]:
         _, subset = queue.pop(0)
         children = {column: subset | {column} for column in range(len(judge.codes)) if column not in subset}
         if new := [column for column, child in children.items() if child not in merits]:
-            merits.update(zip(map(children.get, new), _accuracies(judge, subset, judge.codes[new]), strict=True))
+            accuracies = _accuracies(judge, subset, judge.codes[new])
+            merits.update(zip([children[column] for column in new], accuracies, strict=True))
         stale += 1
         for child in children.values():
             queue.append((merits[child], child))

@@ -131,7 +131,9 @@ def _place_level_member(learner: Learner, member: int, upper: int, lower: int, c
 
 
 @lean_helper
-def _column_to_split(boxes: Boxes, relevance: Relevance, box: int, values: np.ndarray, members: np.ndarray, cells: np.ndarray) -> int:
+def _column_to_split(
+    boxes: Boxes, relevance: Relevance, box: int, values: np.ndarray, members: np.ndarray, cells: np.ndarray
+) -> int:
     """The numeric column whose edge is nearest for its range, unless a nominal one keeps more members together."""
     numeric, nearest_edge, fuller_side, nominal, most_differing = -1, np.inf, -1, -1, -1
     for column in range(len(cells)):

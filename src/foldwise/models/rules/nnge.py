@@ -78,7 +78,7 @@ class NNgeClassifier(Classifier):
         # A numeric column has no levels, so its missing cells become 0.
         values = np.where(np.isnan(table.values), table.n_levels, table.values)
         learner = Learner.of(values, labels.codes, table.n_levels)
-        relevance = Relevance.of(table.n_levels, labels.n_classes, int(self.n_bins))
+        relevance = Relevance.of(table.n_levels, len(table), labels.n_classes, int(self.n_bins))
         self.size_ = learn(learner, relevance, int(self.attempts))
         self._boxes, self.column_weights_, self._ranges = (
             learner.boxes.first(self.size_),

@@ -7,7 +7,7 @@ import numpy as np
 from foldwise.models.counting.entropy import information
 from foldwise.models.counting.lean import lean_helper, lean_kernel
 from foldwise.models.counting.ranking import Ranked
-from foldwise.models.counting.tally import put
+from foldwise.models.counting.tally import Cases, part, put
 from foldwise.models.counting.thresholds import SLACK
 from foldwise.models.rules.rule_list import ABOVE, AT_MOST, EQUAL
 from foldwise.models.trees.nodes import (
@@ -120,19 +120,31 @@ def _write_condition(data: Ranked, nodes: np.ndarray, child: int, condition: Any
 @lean_helper
 def _keep_uncovered(data: Ranked, draft: Draft, path: np.ndarray, n_cases: int) -> int:
     """Each case keeps the part of its weight that the rule does not match."""
-    cases, matches = draft.cases, draft.spare.weights
+    cases, matched, n_matched = draft.cases, draft.spare, n_cases
     for case in range(n_cases):
-        matches[case] = 1.0
+        matched.keys[case], matched.weights[case] = case, 1.0
     for step in range(len(path)):
-        child = draft.nodes[path[step]]
-        test = draft.nodes[child.parent]
-        codes, missing = data.codes[test.column], data.sizes[test.column]
-        cut, branch, share = test.cut, path[step] - test.first, child.share
-        for case in range(n_cases):
-            code = codes[cases.keys[case]]
-            matches[case] *= share if code == missing else 1.0 * (branch_of(code, cut) == branch)
+        n_matched = _match(data, draft.nodes, path[step], cases.keys, part(matched, 0, n_matched))
+    for position in range(n_matched):
+        match = matched.weights[position]
+        cases.weights[matched.keys[position]] *= 1 - match if match < 1 - SLACK else 0.0
     kept = 0
     for case in range(n_cases):
-        put(cases, kept, cases.keys[case], cases.labels[case], cases.weights[case] * (1 - matches[case]))
-        kept += matches[case] < 1 - SLACK
+        weight = cases.weights[case]
+        put(cases, kept, cases.keys[case], cases.labels[case], weight)
+        kept += weight > 0
     return kept
+
+
+@lean_helper
+def _match(data: Ranked, nodes: np.ndarray, child: int, rows: np.ndarray, matched: Cases) -> int:
+    """Narrow the positions in `rows`, weighted by their match so far, to those that reach this child."""
+    test = nodes[nodes[child].parent]
+    codes, missing = data.codes[test.column], data.sizes[test.column]
+    cut, branch, share, count = test.cut, child - test.first, nodes[child].share, 0
+    for position in range(len(matched.keys)):
+        case, at = matched.keys[position], np.uint64(count)
+        code = codes[rows[case]]
+        matched.keys[at], matched.weights[at] = case, matched.weights[position] * (share if code == missing else 1.0)
+        count += (code == missing) | (branch_of(code, cut) == branch)
+    return count

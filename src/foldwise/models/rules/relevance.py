@@ -1,6 +1,5 @@
 """NNge's column weights and ranges, kept up to date as the rows arrive."""
 
-import math
 from typing import NamedTuple
 
 import numpy as np
@@ -18,16 +17,17 @@ class Relevance(NamedTuple):
     starts: np.ndarray
     """Where each column's levels or bins begin in `counts`."""
     counts: np.ndarray
-    """Class by level or bin, and a last line for all classes."""
+    """Level or bin by class, with a last entry for all classes."""
     class_counts: np.ndarray
+    logs: np.ndarray
+    """log2 of each count, with 0 for 0."""
 
     @classmethod
-    def of(cls, n_levels: np.ndarray, n_classes: int, n_bins: int) -> "Relevance":
+    def of(cls, n_levels: np.ndarray, n_rows: int, n_classes: int, n_bins: int) -> "Relevance":
         starts = np.concatenate([[0], np.where(n_levels, n_levels + 1, n_bins).cumsum()])
         weights, ranges, low, high = (np.full(len(n_levels), value) for value in (0.0, 1.0, np.inf, -np.inf))
-        return cls(
-            weights, ranges, low, high, n_levels > 0, starts, np.zeros((n_classes + 1, starts[-1])), np.zeros(n_classes)
-        )
+        counts = np.zeros((starts[-1], n_classes + 1), np.uint32), np.zeros(n_classes, np.uint32)
+        return cls(weights, ranges, low, high, n_levels > 0, starts, *counts, np.log2(np.arange(n_rows + 1).clip(1)))
 
 
 @lean_helper
@@ -41,7 +41,7 @@ def observe(relevance: Relevance, values: np.ndarray, labels: np.ndarray, row: i
             first = row if relevance.low[column] <= cell <= relevance.high[column] else _widen(relevance, column, cell)
             for earlier in range(first, row + 1):
                 _count_in_bins(relevance, column, values[earlier, column], labels[earlier])
-        relevance.weights[column] = _mutual_information(relevance.counts, start, stop, relevance.class_counts, row + 1)
+        relevance.weights[column] = _mutual_information(relevance, start, stop, row + 1)
 
 
 @lean_helper
@@ -50,9 +50,9 @@ def _widen(relevance: Relevance, column: int, cell: float) -> int:
     relevance.low[column], relevance.high[column] = min(relevance.low[column], cell), max(relevance.high[column], cell)
     span = relevance.high[column] - relevance.low[column]
     relevance.ranges[column] = span if span > 0 else 1.0
-    for label in range(len(relevance.counts)):
+    for label in range(relevance.counts.shape[1]):
         for slot in range(relevance.starts[column], relevance.starts[column + 1]):
-            relevance.counts[label, slot] = 0.0
+            relevance.counts[slot, label] = 0
     return 0
 
 
@@ -69,17 +69,18 @@ def _count_in_bins(relevance: Relevance, column: int, cell: float, label: int) -
 
 @lean_helper
 def _count(counts: np.ndarray, label: int, slot: int) -> None:
-    counts[label, slot] += 1
-    counts[len(counts) - 1, slot] += 1
+    counts[slot, label] += 1
+    counts[slot, counts.shape[1] - 1] += 1
 
 
 @lean_helper
-def _mutual_information(counts: np.ndarray, start: int, stop: int, class_counts: np.ndarray, n_rows: int) -> float:
-    total, totals = 0.0, counts[len(class_counts)][start:stop]
-    for label in range(len(class_counts)):
-        joint_counts, class_share = counts[label][start:stop], class_counts[label] / n_rows
-        for slot in range(len(totals)):
-            if joint_counts[slot]:
-                joint = joint_counts[slot] / n_rows
-                total += joint * (math.log(joint / (class_share * (totals[slot] / n_rows))) / math.log(2.0))
-    return total
+def _mutual_information(relevance: Relevance, start: int, stop: int, n_rows: int) -> float:
+    """Rounded, so that columns which are equally informative give exactly equal distances."""
+    logs, counts, bits = relevance.logs, relevance.counts, 0.0
+    for slot in range(start, stop):
+        by_class = counts[slot]
+        surprise, terms = logs[n_rows] - logs[by_class[len(by_class) - 1]], 0.0
+        for label in range(len(relevance.class_counts)):
+            terms += by_class[label] * (logs[by_class[label]] - logs[relevance.class_counts[label]] + surprise)
+        bits += terms
+    return np.rint(bits / n_rows * 1e12) / 1e12

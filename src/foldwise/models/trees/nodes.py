@@ -171,7 +171,9 @@ def _send_known(
 ) -> Cases:
     """Return the cases whose value is missing. All go by way of `spare`, as the children may overwrite them."""
     for case in range(len(cases.keys)):
-        put(spare, case, cases.keys[case], cases.labels[case], cases.weights[case])
+        spare.keys[case], spare.labels[case] = cases.keys[case], cases.labels[case]
+    for case in range(len(cases.keys)):
+        spare.weights[case] = cases.weights[case]
     n_missing = 0
     for case in range(len(cases.keys)):
         row, label, weight = spare.keys[case], spare.labels[case], spare.weights[case]

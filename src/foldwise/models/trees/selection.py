@@ -7,6 +7,7 @@ import numpy as np
 
 from foldwise.models.counting.entropy import best_cut, information, least_side, xlogx, xlogx_table
 from foldwise.models.counting.lean import lean_helper
+from foldwise.models.counting.level_tally import LevelCounter, count_levels, list_classes, read_levels
 from foldwise.models.counting.ranking import Ranked
 from foldwise.models.counting.tally import Cases, Counter, part, run_end, tally
 from foldwise.models.counting.thresholds import SLACK, count_below, midpoint
@@ -15,13 +16,13 @@ from foldwise.models.trees.nodes import Draft
 LEAST_GAP = 1e-5
 MANY_LEVELS = 0.3
 """A nominal column with this many levels per training row would inflate the mean gain, and is left out of it."""
-TEST = np.dtype(
-    [("gain", "f8"), ("split", "f8"), ("middle", "f8"), ("valid", "?"), ("averaged", "?"), ("spent", "?")], align=True
-)
+TEST = np.dtype([("gain", "f8"), ("split", "f8"), ("middle", "f8"), ("valid", "?"), ("averaged", "?")], align=True)
 
 
 class Selector(NamedTuple):
     counter: Counter
+    levels: LevelCounter
+    spent: np.ndarray
     tests: np.ndarray
     """Each column's best test. Its gain and split information are in bits times the node's weight."""
     sums: np.ndarray
@@ -33,8 +34,8 @@ class Selector(NamedTuple):
         tests = np.zeros(len(data.sizes), TEST)
         many_levels = data.nominal & (data.sizes > MANY_LEVELS * n_cases - SLACK)
         tests["averaged"] = many_levels.all() or ~many_levels
-        table = xlogx_table(data.codes.shape[1])
-        return cls(Counter.of(data, n_classes), tests, np.empty((3, n_classes)), table, float(min_leaf))
+        counters, spent = (Counter.of(data, n_classes), LevelCounter.of(data, n_classes)), np.zeros(len(tests), bool)
+        return cls(*counters, spent, tests, np.zeros((4, n_classes)), xlogx_table(data.codes.shape[1]), float(min_leaf))
 
 
 @lean_helper
@@ -44,20 +45,8 @@ def choose_test(data: Ranked, selector: Selector, draft: Draft, index: int) -> N
     node.branches = 0
     if node.errors < SLACK or node.weight < 2 * selector.min_leaf - SLACK:
         return
-    cases, sums, table = part(draft.cases, node.start, node.stop), selector.sums, selector.table
-    _mark_spent(draft.nodes, index, selector.tests)
-    for column in range(len(data.sizes)):
-        test = selector.tests[column]
-        if test.spent:
-            test.valid = test.spent = False
-            continue
-        known, unknown = tally(data.codes[column], data.sizes[column], cases, selector.counter)
-        weight = node.weight - _count_known(counts, unknown, sums[0])
-        test.split = xlogx(node.weight, table) - xlogx(node.weight - weight, table)
-        if data.nominal[column]:
-            _score_levels(test, known, sums, table, selector.min_leaf)
-        else:
-            _score_cut(test, known, data.values[column], sums, table, weight, node.weight, selector.min_leaf)
+    _mark_spent(draft.nodes, index, selector.spent)
+    _score_columns(data, selector, part(draft.cases, node.start, node.stop), counts, node.weight)
     node.column = column = _best_ratio(selector.tests, node.weight)
     if column >= 0 and data.nominal[column]:
         node.branches, node.cut = data.sizes[column], -1
@@ -67,11 +56,34 @@ def choose_test(data: Ranked, selector: Selector, draft: Draft, index: int) -> N
 
 
 @lean_helper
-def _mark_spent(nodes: np.ndarray, index: int, tests: np.ndarray) -> None:
+def _mark_spent(nodes: np.ndarray, index: int, spent: np.ndarray) -> None:
     """A nominal column that an ancestor tests has one level left, and need not be counted."""
     while index:
         index = nodes[index].parent
-        tests[nodes[index].column].spent = nodes[index].cut < 0
+        spent[nodes[index].column] = nodes[index].cut < 0
+
+
+@lean_helper
+def _score_columns(data: Ranked, selector: Selector, cases: Cases, counts: np.ndarray, weight: float) -> None:
+    sums, table, levels = selector.sums, selector.table, selector.levels
+    count_levels(data.codes, cases, levels, selector.spent)
+    classes, undivided = levels.classes[: list_classes(counts, levels.classes)], information(counts, table)
+    for column in range(len(data.sizes)):
+        test, size = selector.tests[column], data.sizes[column]
+        if selector.spent[column]:
+            test.valid = selector.spent[column] = False
+            continue
+        if levels.few_levels[column]:
+            known, unknown = read_levels(levels.grid, levels.starts[column], size, classes, selector.counter.entries)
+        else:
+            known, unknown = tally(data.codes[column], size, cases, selector.counter)
+        known_weight = weight - _count_known(counts, unknown, sums[0])
+        test.split = xlogx(weight, table) - xlogx(weight - known_weight, table)
+        if data.nominal[column]:
+            test.gain = information(sums[0], table) if len(unknown.keys) else undivided
+            _score_levels(test, known, sums[3], table, selector.min_leaf)
+        else:
+            _score_cut(test, known, data.values[column], sums, table, known_weight, weight, selector.min_leaf)
 
 
 @lean_helper
@@ -87,11 +99,9 @@ def _count_known(counts: np.ndarray, unknown: Cases, known: np.ndarray) -> float
 
 
 @lean_helper
-def _score_levels(test: Any, entries: Cases, sums: np.ndarray, table: np.ndarray, min_leaf: float) -> None:
-    gain, counts = information(sums[0], table), sums[1]
-    for label in range(len(counts)):
-        counts[label] = 0.0
-    start = heavy_branches = 0
+def _score_levels(test: Any, entries: Cases, counts: np.ndarray, table: np.ndarray, min_leaf: float) -> None:
+    """Take each branch's information off the test's gain. `counts` is zeros, and is left so."""
+    gain, start, heavy_branches = test.gain, 0, 0
     while start < len(entries.keys):
         stop, weight = run_end(entries.keys, start), 0.0
         for entry in range(start, stop):
