@@ -1,0 +1,34 @@
+import numpy as np
+import pandas as pd
+import pytest
+from scipy.spatial.distance import cdist
+
+from foldwise.models import KNNClassifier
+
+
+@pytest.mark.parametrize(("metric", "scipy_name"), [("euclidean", "euclidean"), ("manhattan", "cityblock")])
+@pytest.mark.parametrize("rows", [200, 1500])
+def test_votes_match_a_stable_sort_of_scipys_distances(metric, scipy_name, rows):
+    random = np.random.default_rng(rows)
+    X, y, queries = random.integers(9, size=(rows, 4)), random.integers(3, size=rows), random.integers(9, size=(80, 4))
+    votes = y[cdist(queries, X, scipy_name).argsort(axis=1, kind="stable")[:, :5]]
+    scales = np.array([1, 0.1, 1000, 7])
+    model = KNNClassifier(n_neighbors=5, metric=metric).fit(X * scales, y)
+    np.testing.assert_allclose(model.predict_proba(queries * scales), (votes[..., None] == range(3)).mean(axis=1))
+
+
+def test_levels_have_no_order():
+    X = pd.DataFrame({"colour": pd.Categorical(["z", "b"], ["a", "b", "z"]), "size": [0.0, 1.0]})
+    assert KNNClassifier().fit(X, ["far", "near"]).predict(pd.DataFrame({"colour": ["a"], "size": [0.4]})) == "far"
+
+
+def test_hvdm_follows_its_definition():
+    random = np.random.default_rng(0)
+    X = pd.DataFrame({"size": random.normal(size=90), "kind": pd.Categorical(random.choice(list("abcd"), 90))})
+    X, y = X.mask(random.random((90, 2)) < 0.1), random.integers(3, size=60)
+    train, test = X[:60], X[60:]
+    frequencies = pd.crosstab(train["kind"], y, normalize="index").reindex(X["kind"].astype(object)).to_numpy()
+    sizes = X[["size"]].to_numpy() / (4 * train["size"].std(ddof=0))
+    squares = sum(np.nan_to_num(cdist(part[60:], part[:60], "sqeuclidean"), nan=1) for part in (frequencies, sizes))
+    expected = y[squares.round(9).argmin(axis=1)]
+    np.testing.assert_array_equal(KNNClassifier(metric="hvdm").fit(train, y).predict(test), expected)
