@@ -29,7 +29,6 @@ datasets:
   - {name: zoo, tags: {role: development}}
   - {name: car, tags: {role: further}}
   - {name: contraceptive, tags: {role: further}}
-  - {name: dermatology, tags: {role: further}}
   - {name: flare, tags: {role: further}}
   - {name: german, tags: {role: further}}
   - {name: haberman, tags: {role: further}}
@@ -38,6 +37,7 @@ datasets:
   - {name: newthyroid, tags: {role: further}}
   - {name: saheart, tags: {role: further}}
   - {name: spectfheart, tags: {role: further}}
+  - {name: tae, tags: {role: further}}
   - {name: tic-tac-toe, tags: {role: further}}
   - {name: vehicle, tags: {role: further}}
   - {name: yeast, tags: {role: further}}

@@ -7,7 +7,7 @@ from foldwise.models.networks.derivatives import Problem, curvature, gradient, l
 from foldwise.models.networks.forward import assess
 from foldwise.models.networks.network import Network, Shape
 from foldwise.models.networks.trainer import Trainer
-from foldwise.models.product_units.lanes import entry
+from foldwise.models.vectors.lanes import entry
 
 CASES = [((7, 7, 7, 7), 554), ((1, 1, 1, 1), 3), ((4, 2, 5, 2), 32), ((12, 6, 3, 4), 1100)]
 

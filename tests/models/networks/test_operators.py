@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from foldwise.models.networks.operators import CROSSOVERS, Breeding, cross, draw_cuts, mutate, roulette
-from foldwise.models.product_units.draws import stream_from
+from foldwise.models.vectors.draws import stream_from
 
 pytestmark = pytest.mark.filterwarnings("ignore:overflow")  # the random stream wraps around by design
 

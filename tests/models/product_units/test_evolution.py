@@ -2,9 +2,9 @@ import numpy as np
 import pytest
 
 from foldwise.models.product_units.breeding import mutate_all
-from foldwise.models.product_units.draws import stream_from
 from foldwise.models.product_units.evolution import Evolution, adapted_step
 from foldwise.models.product_units.forward import Rows
+from foldwise.models.vectors.draws import stream_from
 
 
 def evolution_on(n_inputs, n_classes, max_hidden, size=200):

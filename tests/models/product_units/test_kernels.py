@@ -7,12 +7,12 @@ from scipy.special import expit, log_softmax, softmax
 from sklearn.linear_model import LogisticRegression
 
 from foldwise.models.product_units.breeding import Population, draw_networks, mutate_all
-from foldwise.models.product_units.draws import stream_from
 from foldwise.models.product_units.factors import Factors
 from foldwise.models.product_units.forward import Rows, class_totals, distinct_rows
 from foldwise.models.product_units.structure import Genetics
 from foldwise.models.product_units.training import SLOPE_PENALTY, Network, Penalty, Trainer
 from foldwise.models.table import Table
+from foldwise.models.vectors.draws import stream_from
 
 
 def plain_loss(x, codes, exponents, coefficients, sigmoid):

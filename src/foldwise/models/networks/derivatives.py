@@ -6,7 +6,7 @@ import numpy as np
 
 from foldwise.models.networks.forward import Layer, Rows, layer_at, onwards, propagate, two_sums, weigh
 from foldwise.models.networks.network import Shape
-from foldwise.models.product_units.lanes import inlined, keep_loops_plain, load, routine, spread, store, total
+from foldwise.models.vectors.lanes import inlined, keep_loops_plain, load, routine, spread, store, total
 
 BLOCKS_PER_PASS = 16
 """The gradient is summed over this many blocks at a time, while they are in the cache."""

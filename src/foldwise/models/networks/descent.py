@@ -5,7 +5,7 @@ import numpy as np
 from foldwise.models.networks.conjugate_gradient import minimise
 from foldwise.models.networks.derivatives import Problem, curvature, gradient, loss
 from foldwise.models.networks.forward import assess
-from foldwise.models.product_units.lanes import entry, routine
+from foldwise.models.vectors.lanes import entry, routine
 
 
 @routine

@@ -11,7 +11,7 @@ import numpy as np
 from numba import types
 from numba.extending import intrinsic
 
-from foldwise.models.product_units.lanes import (
+from foldwise.models.vectors.lanes import (
     LANES,
     at_least,
     at_most,

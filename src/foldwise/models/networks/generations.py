@@ -7,8 +7,8 @@ import numpy as np
 from foldwise.models.networks.operators import Breeding, cross, draw_cuts, force_mutation, mutate, roulette
 from foldwise.models.networks.survivors import UNKNOWN, Chromosomes, Contest, enter
 from foldwise.models.networks.vectors import copy
-from foldwise.models.product_units.draws import below, uniform
-from foldwise.models.product_units.lanes import entry, inlined, routine
+from foldwise.models.vectors.draws import below, uniform
+from foldwise.models.vectors.lanes import entry, inlined, routine
 
 
 @routine

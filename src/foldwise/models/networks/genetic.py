@@ -12,7 +12,7 @@ from foldwise.models.networks.network import Network
 from foldwise.models.networks.operators import CROSSOVERS, Breeding
 from foldwise.models.networks.survivors import Chromosomes, Contest
 from foldwise.models.networks.trainer import Trainer
-from foldwise.models.product_units.draws import stream_from
+from foldwise.models.vectors.draws import stream_from
 
 
 @dataclass(kw_only=True, repr=False, eq=False)

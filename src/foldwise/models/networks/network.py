@@ -9,7 +9,7 @@ import numpy as np
 
 from foldwise.models.networks.forward import Layer, write_outputs
 from foldwise.models.product_units.formula import weighted_sum
-from foldwise.models.product_units.lanes import WIDTH, aligned_zeros, in_blocks
+from foldwise.models.vectors.lanes import WIDTH, aligned_zeros, in_blocks
 
 INPUT_LIMIT = 1e12
 """Inputs are clipped to this, so that their weighted sums stay finite in float32."""

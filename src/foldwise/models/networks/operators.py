@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from foldwise.models.product_units.draws import below, normal, uniform
-from foldwise.models.product_units.lanes import inlined, routine
+from foldwise.models.vectors.draws import below, normal, uniform
+from foldwise.models.vectors.lanes import inlined, routine
 
 CROSSOVERS = ("one-point", "multipoint", "arithmetic", "uniform")
 ONE_POINT, MULTIPOINT, ARITHMETIC, UNIFORM = range(len(CROSSOVERS))

@@ -7,7 +7,7 @@ import numpy as np
 from foldwise.models.networks.forward import Rows, assess
 from foldwise.models.networks.network import Shape
 from foldwise.models.networks.vectors import dot
-from foldwise.models.product_units.lanes import inlined, routine
+from foldwise.models.vectors.lanes import inlined, routine
 
 UNKNOWN = -1
 

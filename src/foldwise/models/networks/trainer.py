@@ -12,7 +12,7 @@ from foldwise.models.networks.derivatives import Problem
 from foldwise.models.networks.descent import descend
 from foldwise.models.networks.forward import Rows, assess
 from foldwise.models.networks.network import Network, Shape, with_ones
-from foldwise.models.product_units.lanes import in_blocks
+from foldwise.models.vectors.lanes import in_blocks
 
 OVERFIT_RATIO = 1.2
 """The search prefers networks whose validation error is at most this many times their training error."""

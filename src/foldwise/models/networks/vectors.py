@@ -3,7 +3,7 @@
 import numpy as np
 
 from foldwise.models.compiling import helper
-from foldwise.models.product_units.lanes import routine
+from foldwise.models.vectors.lanes import routine
 
 
 @helper(_nrt=False, fastmath={"reassoc", "contract"})

@@ -4,10 +4,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from foldwise.models.product_units.draws import normal
 from foldwise.models.product_units.forward import Rows, activate, copy_term, cross_entropy
-from foldwise.models.product_units.lanes import entry, inlined, keep_loops_plain, routine
 from foldwise.models.product_units.structure import Genetics, clipped, draw_network, mutate_structure
+from foldwise.models.vectors.draws import normal
+from foldwise.models.vectors.lanes import entry, inlined, keep_loops_plain, routine
 
 
 class Population(NamedTuple):

@@ -10,7 +10,7 @@ import numpy as np
 from foldwise.models.compiling import helper
 from foldwise.models.product_units.backward import Errors, loss_and_gradient
 from foldwise.models.product_units.forward import Rows
-from foldwise.models.product_units.lanes import entry, inlined
+from foldwise.models.vectors.lanes import entry, inlined
 
 MEMORY = 8
 SUFFICIENT_DECREASE = 1e-4

@@ -8,11 +8,11 @@ from sklearn.utils._param_validation import Interval, StrOptions
 
 from foldwise.models.base import Classifier, Labels, generator_from
 from foldwise.models.encoding import NumericEncoder, Scaler
-from foldwise.models.product_units.draws import stream_from
 from foldwise.models.product_units.evolution import Evolution
 from foldwise.models.product_units.formula import Formula, plot_curves, shifted
 from foldwise.models.product_units.forward import Rows, class_totals, distinct_rows
 from foldwise.models.table import Table
+from foldwise.models.vectors.draws import stream_from
 
 INPUT_RANGES = {"product": (1.0, 2.0), "sigmoid": (0.1, 0.9)}
 

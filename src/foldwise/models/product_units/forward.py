@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from foldwise.models.product_units.lanes import (
+from foldwise.models.vectors.lanes import (
     WIDTH,
     aligned_zeros,
     at_least,

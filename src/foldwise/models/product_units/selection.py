@@ -4,10 +4,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from foldwise.models.product_units.draws import stream_from
-from foldwise.models.product_units.lanes import entry
 from foldwise.models.product_units.structure import Genetics, mutate_structure
 from foldwise.models.product_units.training import Network, Trainer
+from foldwise.models.vectors.draws import stream_from
+from foldwise.models.vectors.lanes import entry
 
 WEIGHT_COST = 0.3
 """What a non-zero weight must save of the summed loss, unless the penalty is weak."""

@@ -5,8 +5,8 @@ from typing import NamedTuple
 import numpy as np
 from numba.cpython.unsafe.numbers import trailing_zeros
 
-from foldwise.models.product_units.draws import below, symmetric, uniform
-from foldwise.models.product_units.lanes import inlined, keep_loops_plain, routine
+from foldwise.models.vectors.draws import below, symmetric, uniform
+from foldwise.models.vectors.lanes import inlined, keep_loops_plain, routine
 
 ADD_NODES, DELETE_NODES, ADD_LINKS, DELETE_LINKS, FUSE_NODES = range(5)
 N_MUTATIONS = 5

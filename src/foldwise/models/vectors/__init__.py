@@ -1,0 +1,1 @@
+"""Vector arithmetic and random numbers for the kernels of both families of networks."""
