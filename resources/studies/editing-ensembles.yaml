@@ -10,7 +10,8 @@ notes:
     and Arcing use pruned C4.5, as does DECORATE; AdaBoost, Random Forest and Class Switching use CART.
   - >-
     A rotation by principal components changes no distance, and so changes neither 1-NN nor, but for its kernel's
-    width, the SVM. Those two are rotated by independent components.
+    width, the SVM. Those two are rotated by independent components. The Input Decimated Ensemble uses principal
+    components only: with ICA, the edited one would take about as long as all the rest.
 
 datasets: [wine, sonar, ionosphere, pima, heart, wdbc, wisconsin, glass, bupa, haberman]
 

@@ -3,18 +3,17 @@
 The figures are Weka's mean and deviation over seeds 1 to 10, in per cent, on the folds of benchmarks/seed_spread.py.
 """
 
-import os
 from functools import partial
-from pathlib import Path
 
 import pytest
 from catalog import load
 from seed_spread import accuracies, our_answers
+from weka_peer import DEFAULT_JAR
 
 from foldwise import read_dataset
 from foldwise.models import DecorateClassifier, MultiBoostClassifier, RotationForestClassifier
 
-EXAMPLES = Path(os.environ.get("WEKA_EXAMPLES", "/usr/share/doc/weka/examples"))
+EXAMPLES = DEFAULT_JAR.parents[1] / "doc/weka/examples"
 WEKA = [
     (RotationForestClassifier, "iris.arff", 95.73, 0.56),
     (RotationForestClassifier, "glass.arff", 73.08, 1.67),
@@ -41,6 +40,6 @@ WEKA = [
 def test_accuracy_lies_within_wekas_spread(ensemble, name, mean, deviation):
     is_example = name.endswith(".arff")
     if is_example and not (EXAMPLES / name).exists():
-        pytest.skip(f"{name} is not in {EXAMPLES}; install Weka, or set WEKA_EXAMPLES")
+        pytest.skip(f"{name} is not in {EXAMPLES}; install Weka")
     data = read_dataset(EXAMPLES / name) if is_example else load(name)
     assert accuracies(data, partial(our_answers, ensemble), 10).mean() == pytest.approx(mean, abs=2 * deviation)

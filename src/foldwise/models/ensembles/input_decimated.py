@@ -1,7 +1,8 @@
 """The Input Decimated Ensemble, plain or edited."""
 
+from dataclasses import dataclass
 from numbers import Real
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 from sklearn.utils._param_validation import Interval, StrOptions
@@ -16,7 +17,8 @@ from foldwise.models.ensembles.subsets import EDITING_CONSTRAINTS, edited_subset
 from foldwise.models.table import Table
 
 
-class Subspace(NamedTuple):
+@dataclass(frozen=True)
+class Subspace:
     """A map onto the leading components of some rows."""
 
     axes: np.ndarray | None

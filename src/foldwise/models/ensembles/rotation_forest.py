@@ -27,7 +27,7 @@ class RotationForestClassifier(Ensemble):
     estimator : classifier, default=None
         The base classifier; by default, C4.5.
     n_estimators : int, default=None
-        The number of members. By default 10 or, with an editor, one per subset.
+        The number of members. By default 10 or, with an editor, one per subset; another number is spread over them.
     group_size : int, default=3
         The features in a group. A nominal one brings its indicators along.
     projection : {"pca", "ica"}, default="pca"
@@ -104,7 +104,7 @@ class RotationForestClassifier(Ensemble):
     def _grow(self, table: Table, labels: Labels, learner: Learner, random: np.random.Generator) -> list[Member]:
         subsets = edited_subsets(self.editor, self.grid, table, labels, random)
         n_members = self.n_estimators or (PLAIN_MEMBERS if self.editor is None else len(subsets))
-        self.subsets_ = subsets[np.arange(n_members) * len(subsets) // n_members]
+        self.subsets_ = subsets[np.linspace(0, len(subsets) - 1, n_members).round().astype(int)]
         table = self._encoded(table)
         resample = self.editor is None if self.resample is None else self.resample
         fitter = RotationFitter(table, labels, self._sources, self.group_size, self.projection, resample)

@@ -1,6 +1,7 @@
 """Rotation Forest's block-diagonal maps, fitted in batches."""
 
 import math
+from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
@@ -17,7 +18,8 @@ WIDEST_FEATURE = 8
 """A nominal column with more indicators counts as several features, which keeps the matrices small."""
 
 
-class Rotation(NamedTuple):
+@dataclass(frozen=True)
+class Rotation:
     """Maps each group of columns by its own small matrix."""
 
     groups: np.ndarray
