@@ -28,7 +28,8 @@ from foldwise.models.base import Labels
 from foldwise.models.table import Table
 from foldwise.study.plan_data import Unavailable
 
-SEARCH = "-Q weka.classifiers.bayes.net.search.local."
+SEARCH = "-D -Q weka.classifiers.bayes.net.search.local."
+"""Without -D, Weka's command line builds an index of counts that a BayesNet does not have by default."""
 LEARNERS = {
     "c45": (models.C45Classifier(), "trees.J48", ""),
     "part": (models.PARTClassifier(), "rules.PART", ""),
@@ -38,7 +39,7 @@ LEARNERS = {
     "table": (models.DecisionTableClassifier(), "rules.DecisionTable", ""),
     "dtnb": (models.DTNBClassifier(), "rules.DTNB", ""),
     "nnge": (models.NNgeClassifier(), "rules.NNge", ""),
-    "net": (models.BayesNetClassifier(), "bayes.BayesNet", ""),
+    "net": (models.BayesNetClassifier(), "bayes.BayesNet", "-D"),
     "tan": (models.BayesNetClassifier(search="tan"), "bayes.BayesNet", SEARCH + "TAN"),
     "nb": (models.NaiveBayesClassifier(), "bayes.NaiveBayes", ""),
 }

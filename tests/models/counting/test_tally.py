@@ -41,5 +41,5 @@ def test_a_tally_is_the_sorted_histogram(n_values, n_cases):
 
 
 def test_cells_are_found_again_and_unseen_ones_are_marked():
-    cells = Cells(np.array([[5, 1, 5, 1], [9, 9, 9, 9], [0, 0, 0, 2]], np.uint32), np.array([0, 2]))
+    cells, _ = Cells.of(np.array([[5, 1, 5, 1], [9, 9, 9, 9], [0, 0, 0, 2]], np.uint32), np.array([0, 2]))
     assert cells.find(np.array([[1, 5, 5, 7], [0, 0, 0, 0], [2, 0, 2, 7]], np.uint32)).tolist() == [2, 0, 3, 3]

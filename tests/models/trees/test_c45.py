@@ -48,6 +48,6 @@ def test_one_ranking_serves_trees_on_different_rows():
 def test_more_branches_and_shared_rows_than_the_first_work_space_holds(model):
     codes = np.arange(400) % 100
     X = pd.DataFrame({"code": pd.Categorical(codes, range(2000))})
-    X.loc[200:, "code"] = None
+    X.loc[360:, "code"] = None
     model.fit(X, codes % 2)
     assert model.score(X[:200], codes[:200] % 2) > 0.9

@@ -106,8 +106,8 @@ def _family(
     data: Ranked, child: int, parents: list[int], labels: Labels, weights: np.ndarray
 ) -> tuple[Cells, np.ndarray]:
     """The parents' cells, and log probabilities by cell, level and class. One more cell stands for all unseen ones."""
-    cells = Cells(data.codes, np.array(parents, np.int64))
-    shape = (cells.count + 1, data.sizes[child], labels.n_classes)
-    slots = (cells.find(data.codes).astype(np.int64) * shape[1] + data.codes[child]) * shape[2] + labels.codes
+    cells, row_cells = Cells.of(data.codes, np.array(parents, np.int64))
+    shape = (cells.size + 1, data.sizes[child], labels.n_classes)
+    slots = (row_cells.astype(np.int64) * shape[1] + data.codes[child]) * shape[2] + labels.codes
     counts = np.bincount(slots, weights, shape[0] * shape[1] * shape[2]).reshape(shape) + ALPHA
     return cells, np.log(counts / counts.sum(axis=1, keepdims=True))

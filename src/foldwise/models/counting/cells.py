@@ -35,19 +35,29 @@ def cells_of(codes: np.ndarray) -> tuple[np.ndarray, int]:
     return cells, n_cells
 
 
-class Cells:
+class Cells(NamedTuple):
     """The cells of the training rows in the chosen columns. `codes` is chosen column by cell."""
 
-    def __init__(self, codes: np.ndarray, columns: np.ndarray) -> None:
+    columns: np.ndarray
+    codes: np.ndarray
+
+    @classmethod
+    def of(cls, codes: np.ndarray, columns: np.ndarray) -> tuple["Cells", np.ndarray]:
+        """Also each training row's cell."""
         chosen = codes[columns]
-        cells, self.count = cells_of(chosen)
-        self.columns, self.codes = columns, np.empty((len(columns), self.count), np.uint32)
-        self.codes[:, cells] = chosen
+        cells, n_cells = cells_of(chosen)
+        any_row = np.empty(n_cells, np.intp)
+        any_row[cells] = np.arange(len(cells))
+        return cls(columns, chosen.take(any_row, axis=1)), cells
+
+    @property
+    def size(self) -> int:
+        return self.codes.shape[1]
 
     def find(self, codes: np.ndarray) -> np.ndarray:
-        """Each row's cell, or `count` if no training row was in it."""
+        """Each row's cell, or `size` if no training row was in it."""
         if not len(self.columns):
             return np.zeros(codes.shape[1], np.uint32)
         # The known cells come first, and so keep their numbers.
         cells, _ = cells_of(np.concatenate([self.codes, codes[self.columns]], axis=1))
-        return np.minimum(cells[self.count :], self.count)
+        return np.minimum(cells[self.size :], self.size)

@@ -44,8 +44,7 @@ class CellTableClassifier(WeightedClassifier):
 
     def _keep_table(self, judge: Judge, columns: np.ndarray) -> None:
         """Leaves each training row's cell in `judge.cells`."""
-        self.table_columns_, self._cells = columns, Cells(judge.codes, columns)
-        cells = self._cells.find(judge.codes)
+        self.table_columns_, (self._cells, cells) = columns, Cells.of(judge.codes, columns)
         self.size_ = count_cells(judge, cells, cells)
         counts = np.concatenate([judge.counts[: self.size_], judge.prior[None]])
         self._shares, self._weights = counts / counts.sum(axis=1, keepdims=True), np.bincount(cells, judge.weights)
