@@ -1,12 +1,14 @@
 """Bayesian network classifiers, with the structure that K2 or TAN finds."""
 
+import math
+from itertools import pairwise
 from numbers import Integral
 
 import numpy as np
 from sklearn.utils._param_validation import Interval, StrOptions
 
 from foldwise.models.base import Labels, WeightedClassifier
-from foldwise.models.bayes.levels import probabilities_from_logs
+from foldwise.models.bayes.levels import LevelCounts, probabilities_from_logs
 from foldwise.models.bayes.structure import ALPHA, Scorer, k2, tan
 from foldwise.models.counting.cells import Cells
 from foldwise.models.counting.ranking import Ranked
@@ -14,6 +16,8 @@ from foldwise.models.counting.text import class_table
 from foldwise.models.discretisers.bins import Bins
 from foldwise.models.discretisers.mdl_cuts import mdl_cuts
 from foldwise.models.table import Table
+
+ONE_CELL = Cells(np.empty(0, np.int64), np.empty((0, 1), np.uint32))
 
 
 class BayesNetClassifier(WeightedClassifier):
@@ -75,11 +79,10 @@ class BayesNetClassifier(WeightedClassifier):
 
     def _fit_weighted(self, table: Table, labels: Labels, weights: np.ndarray) -> None:
         self._bins = Bins(table.columns, mdl_cuts(table, labels, weights, by_values=False))
-        data = Ranked.of(self._bins(table))
-        modes = [
-            np.bincount(codes, weights, size)[:size].argmax()
-            for codes, size in zip(data.codes, data.sizes, strict=True)
-        ]
+        binned = self._bins(table)
+        data, levels = Ranked.of(binned), LevelCounts(binned, labels, weights)
+        level_weights = levels.counts.sum(axis=1)
+        modes = [level_weights[start:stop].argmax() for start, stop in pairwise(levels.starts.tolist())]
         self._modes = np.array(modes, np.uint32)
         self._fill_missing(data)
         scorer = Scorer(data, labels.codes, weights)
@@ -106,8 +109,11 @@ def _family(
     data: Ranked, child: int, parents: list[int], labels: Labels, weights: np.ndarray
 ) -> tuple[Cells, np.ndarray]:
     """The parents' cells, and log probabilities by cell, level and class. One more cell stands for all unseen ones."""
-    cells, row_cells = Cells.of(data.codes, np.array(parents, np.int64))
-    shape = (cells.size + 1, data.sizes[child], labels.n_classes)
-    slots = (row_cells.astype(np.int64) * shape[1] + data.codes[child]) * shape[2] + labels.codes
-    counts = np.bincount(slots, weights, shape[0] * shape[1] * shape[2]).reshape(shape) + ALPHA
+    cells, lines = ONE_CELL, data.codes[child]
+    if parents:
+        cells, row_cells = Cells.of(data.codes, np.array(parents, np.int64))
+        lines = row_cells * data.sizes[child] + lines
+    shape = (cells.size + 1, int(data.sizes[child]), labels.n_classes)
+    counts = np.bincount(lines * np.int64(labels.n_classes) + labels.codes, weights, math.prod(shape)).reshape(shape)
+    counts = counts + ALPHA
     return cells, np.log(counts / counts.sum(axis=1, keepdims=True))
