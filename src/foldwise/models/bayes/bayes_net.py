@@ -114,6 +114,6 @@ def _family(
         cells, row_cells = Cells.of(data.codes, np.array(parents, np.int64))
         lines = row_cells * data.sizes[child] + lines
     shape = (cells.size + 1, int(data.sizes[child]), labels.n_classes)
-    counts = np.bincount(lines * np.int64(labels.n_classes) + labels.codes, weights, math.prod(shape)).reshape(shape)
-    counts = counts + ALPHA
+    slots = lines * np.int64(labels.n_classes) + labels.codes
+    counts = np.bincount(slots, weights, math.prod(shape)).reshape(shape) + ALPHA
     return cells, np.log(counts / counts.sum(axis=1, keepdims=True))
