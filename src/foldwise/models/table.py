@@ -34,16 +34,15 @@ class Table:
     @classmethod
     def from_frame(cls, frame: pd.DataFrame, columns: Sequence[Column] | None = None) -> "Table":
         """Encode a frame, with the given columns if any: a level that they lack becomes missing."""
-        if columns is None and all(dtype.kind in "fiu" for dtype in frame.dtypes):
-            columns = [Column(str(name)) for name in frame.columns]
+        if columns is None and all(dtype.kind in "fiu" for dtype in frame.dtypes.tolist()):
+            columns = [Column(str(name)) for name in frame.columns.tolist()]
         if columns is not None and all(column.levels is None for column in columns):
             return cls(frame.to_numpy(np.float64, na_value=np.nan), tuple(columns))
-        series = [cells for _, cells in frame.items()]
-        columns = columns or [_column_of(cells) for cells in series]
-        values = np.empty(frame.shape)
-        for position, (cells, column) in enumerate(zip(series, columns, strict=True)):
-            values[:, position] = _encode(cells, column)
-        return cls(values, tuple(columns))
+        values, found = np.empty(frame.shape), []
+        for position, (name, cells) in enumerate(frame.items()):
+            column, values[:, position] = _encode(str(name), cells, columns[position] if columns else None)
+            found.append(column)
+        return cls(values, tuple(found))
 
     def to_frame(self) -> pd.DataFrame:
         if not self.n_levels.any():
@@ -71,25 +70,23 @@ class Table:
         return np.array([len(column.levels or ()) for column in self.columns], dtype=np.int64)
 
 
-def _column_of(cells: pd.Series) -> Column:
+def _encode(name: str, series: pd.Series, column: Column | None) -> tuple[Column, np.ndarray]:
     """Categorical, text and boolean columns are nominal. One with no level at all is an empty numeric column."""
-    if cells.dtype == object:
-        cells = cells.infer_objects()
-    if cells.dtype.kind in "fiu":
-        return Column(str(cells.name))
-    if cells.dtype.kind in "cmM":
-        raise ValueError(f"Column {cells.name!r} has type {cells.dtype}; convert it to real numbers or categories.")
-    categorical = cells.array if isinstance(cells.dtype, pd.CategoricalDtype) else pd.Categorical(cells)
-    return Column(str(cells.name), tuple(categorical.categories.tolist()) or None)
-
-
-def _encode(cells: pd.Series, column: Column) -> np.ndarray:
-    if column.levels is None:
-        return cells.to_numpy(np.float64, na_value=np.nan)
-    categorical = cells.array if isinstance(cells.dtype, pd.CategoricalDtype) else pd.Categorical(cells)
-    position_of = {level: position for position, level in enumerate(column.levels)}
-    positions = [position_of.get(level, np.nan) for level in categorical.categories.tolist()]
-    return np.array([*positions, np.nan])[categorical.codes]
+    cells = series.values
+    if column is None and cells.dtype == object:
+        cells = series.infer_objects().values
+    if column is None and cells.dtype.kind in "cmM":
+        raise ValueError(f"Column {name!r} has type {cells.dtype}; convert it to real numbers or categories.")
+    if column.levels is None if column else cells.dtype.kind in "fiu":
+        is_plain = isinstance(cells, np.ndarray) and cells.dtype.kind in "fiu"
+        return column or Column(name), cells if is_plain else series.to_numpy(np.float64, na_value=np.nan)
+    categorical = cells if isinstance(cells, pd.Categorical) else pd.Categorical(cells)
+    levels, codes = tuple(np.asarray(categorical.categories.array, object)), categorical.codes
+    column = column or Column(name, levels or None)
+    if column.levels == levels and codes.min(initial=0) == 0:
+        return column, codes
+    position_of = {level: position for position, level in enumerate(column.levels or ())}
+    return column, np.array([*(position_of.get(level, np.nan) for level in levels), np.nan]).take(codes)
 
 
 def _codes(values: np.ndarray) -> np.ndarray:

@@ -1,15 +1,13 @@
 """Bayesian network classifiers, with the structure that K2 or TAN finds."""
 
-import math
-from itertools import pairwise
 from numbers import Integral
 
 import numpy as np
 from sklearn.utils._param_validation import Interval, StrOptions
 
 from foldwise.models.base import Labels, WeightedClassifier
-from foldwise.models.bayes.levels import LevelCounts, probabilities_from_logs
-from foldwise.models.bayes.structure import ALPHA, Scorer, k2, tan
+from foldwise.models.bayes.levels import probabilities_from_logs
+from foldwise.models.bayes.structure import ALPHA, Scorer, commonest_levels, count_family, k2, tan
 from foldwise.models.counting.cells import Cells
 from foldwise.models.counting.ranking import Ranked
 from foldwise.models.counting.text import class_table
@@ -64,7 +62,7 @@ class BayesNetClassifier(WeightedClassifier):
         self.max_parents = max_parents
 
     def describe(self) -> str:
-        """The arcs; then, by class, each level's probability given the parents' levels seen in training."""
+        """The arcs; then, by class, each level's probability given the parents' levels."""
         self._require_fit()
         arcs, lines = [], [("prior", np.exp(self._log_prior))]
         for column, (cells, log_table) in enumerate(self._families):
@@ -79,11 +77,8 @@ class BayesNetClassifier(WeightedClassifier):
 
     def _fit_weighted(self, table: Table, labels: Labels, weights: np.ndarray) -> None:
         self._bins = Bins(table.columns, mdl_cuts(table, labels, weights, by_values=False))
-        binned = self._bins(table)
-        data, levels = Ranked.of(binned), LevelCounts(binned, labels, weights)
-        level_weights = levels.counts.sum(axis=1)
-        modes = [level_weights[start:stop].argmax() for start, stop in pairwise(levels.starts.tolist())]
-        self._modes = np.array(modes, np.uint32)
+        data = Ranked.of(self._bins(table))
+        self._modes = modes = commonest_levels(data, weights)
         self._fill_missing(data)
         scorer = Scorer(data, labels.codes, weights)
         self.parents_ = tan(scorer) if self.search == "tan" else k2(scorer, self.max_parents or len(modes) + 1)
@@ -109,11 +104,13 @@ def _family(
     data: Ranked, child: int, parents: list[int], labels: Labels, weights: np.ndarray
 ) -> tuple[Cells, np.ndarray]:
     """The parents' cells, and log probabilities by cell, level and class. One more cell stands for all unseen ones."""
-    cells, lines = ONE_CELL, data.codes[child]
-    if parents:
-        cells, row_cells = Cells.of(data.codes, np.array(parents, np.int64))
-        lines = row_cells * data.sizes[child] + lines
-    shape = (cells.size + 1, int(data.sizes[child]), labels.n_classes)
-    slots = lines * np.int64(labels.n_classes) + labels.codes
-    counts = np.bincount(slots, weights, math.prod(shape)).reshape(shape) + ALPHA
+    if len(parents) > 1:
+        cells, row_cells = Cells.of(data.codes, np.array(parents))
+    elif parents:  # one parent's levels are its cells already
+        levels = np.arange(data.sizes[parents[0]], dtype=np.uint32)
+        cells, row_cells = Cells(np.array(parents), levels[None]), data.codes[parents[0]]
+    else:
+        cells, row_cells = ONE_CELL, np.zeros(len(weights), np.uint32)
+    counts = np.full((cells.size + 1, data.sizes[child], labels.n_classes), ALPHA)
+    count_family(row_cells, data.codes[child], labels.codes, weights, counts)
     return cells, np.log(counts / counts.sum(axis=1, keepdims=True))

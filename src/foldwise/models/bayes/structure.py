@@ -81,6 +81,35 @@ def tan(scorer: Scorer) -> list[list[int]]:
     return families
 
 
+def commonest_levels(data: Ranked, weights: np.ndarray) -> np.ndarray:
+    modes = np.zeros(len(data.sizes), np.uint32)
+    _find_modes(data.codes, data.sizes, weights, np.empty(data.sizes.max() + 1), modes)
+    return modes
+
+
+@lean_kernel
+def _find_modes(
+    codes: np.ndarray, sizes: np.ndarray, weights: np.ndarray, totals: np.ndarray, modes: np.ndarray
+) -> None:
+    for column in range(len(codes)):
+        for level in range(sizes[column] + 1):
+            totals[level] = 0.0
+        for row in range(len(weights)):
+            totals[codes[column, row]] += weights[row]
+        for level in range(sizes[column]):
+            if totals[level] > totals[modes[column]]:
+                modes[column] = level
+
+
+@lean_kernel
+def count_family(
+    cells: np.ndarray, codes: np.ndarray, labels: np.ndarray, weights: np.ndarray, counts: np.ndarray
+) -> None:
+    """Add each row's weight to `counts`, which is by parents' cell, level and class."""
+    for row in range(len(cells)):
+        counts[cells[row], codes[row], np.uint64(labels[row])] += weights[row]
+
+
 @lean_kernel
 def _score(
     cells: np.ndarray,
@@ -94,12 +123,29 @@ def _score(
     scores: np.ndarray,
 ) -> None:
     for child in range(len(codes)):
-        pair_weights = space[: refine(cells, codes[child], pairs, numberer)]
-        for pair in range(len(pair_weights)):
-            pair_weights[pair] = 0.0
-        for row in range(len(cells)):
-            pair_weights[pairs[row]] += weights[row]
-        scores[child] = _log_rise(pair_weights, ALPHA) - _log_rise(cell_weights, ALPHA * sizes[child])
+        n_pairs = _weigh_pairs(cells, len(cell_weights), codes[child], sizes[child], weights, numberer, pairs, space)
+        scores[child] = _log_rise(space[:n_pairs], ALPHA) - _log_rise(cell_weights, ALPHA * sizes[child])
+
+
+@lean_helper
+def _weigh_pairs(
+    cells: np.ndarray,
+    n_cells: int,
+    codes: np.ndarray,
+    n_levels: int,
+    weights: np.ndarray,
+    numberer: Numberer,
+    pairs: np.ndarray,
+    space: np.ndarray,
+) -> int:
+    """Weigh each pair of cell and level into `space`; count them. A full table, if it fits, saves hashing."""
+    fits = n_cells * n_levels <= len(space)
+    pair_weights = space[: n_cells * n_levels if fits else refine(cells, codes, pairs, numberer)]
+    for pair in range(len(pair_weights)):
+        pair_weights[pair] = 0.0
+    for row in range(len(cells)):
+        pair_weights[cells[row] * n_levels + codes[row] if fits else pairs[row]] += weights[row]
+    return len(pair_weights)
 
 
 @lean_helper
@@ -107,5 +153,6 @@ def _log_rise(counts: np.ndarray, prior: float) -> float:
     """The sum of log Gamma(prior + count) - log Gamma(prior), to which an empty cell adds nothing."""
     total, base = 0.0, math.lgamma(prior)
     for cell in range(len(counts)):
-        total += math.lgamma(prior + counts[cell]) - base
+        if counts[cell]:
+            total += math.lgamma(prior + counts[cell]) - base
     return total

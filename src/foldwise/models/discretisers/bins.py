@@ -28,6 +28,8 @@ class Bins:
         self._edges = np.nextafter(edges, -np.inf) if closed_left else edges
 
     def __call__(self, table: Table) -> Table:
+        if not self._numeric.any():
+            return table
         values = table.values.copy()
         _find_intervals(values, self._numeric, self._edges, self._starts)
         return Table(values, self.columns)
