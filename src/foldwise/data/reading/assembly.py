@@ -28,7 +28,8 @@ def assemble(table: RawTable, options: ReadOptions) -> Dataset:
         _keep_rows(roles, labelled)
     X = _features(roles, converter)
     groups = None if roles.group is None else _groups(roles.group, converter)
-    nominal = [column for column in roles.features if column.name in X and X[column.name].dtype == "category"]
+    dtypes = X.dtypes.to_dict()
+    nominal = [column for column in roles.features if isinstance(dtypes.get(column.name), pd.CategoricalDtype)]
     declares_levels = all(isinstance(column.declared, list) for column in nominal or [roles.target])
     return Dataset(X, y, groups, positive, declares_levels, notices=(*roles.notices, *converter.notices))
 

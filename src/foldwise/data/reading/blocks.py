@@ -100,8 +100,8 @@ def columns_of(blocks: Iterable[Block], width: int) -> tuple[list[pa.ChunkedArra
         check_size(total, width)
         lines.append(block.lines)
         order = np.arange(rows * width, dtype=np.int32).reshape(rows, width).T.ravel()
-        blank = pc.binary_length(block.cells).to_numpy()[order] == 0
-        cells = block.cells.take(pa.array(order, mask=blank))
+        blank = pc.binary_length(block.cells).to_numpy() == 0
+        cells = block.cells.take(pa.array(order, mask=blank[order] if blank.any() else None))
         for position, piece in enumerate(pieces):
             piece.append(cells.slice(position * rows, rows))
     return [pa.chunked_array(piece, pa.string()) for piece in pieces], np.concatenate(lines)

@@ -1,5 +1,6 @@
 """Decide whether each column is numeric or nominal, and convert it."""
 
+import re
 from collections import defaultdict
 from functools import cached_property
 
@@ -19,6 +20,8 @@ EVIDENCE_CELLS = 200_000
 FEW_CODES = 12
 """A column with no more distinct numbers than this may be a set of codes, such as 2, 3, 4, `5more`."""
 FEW_WORDS = 5
+WORD = re.compile(r"(?![-+]?inf)[ -/:-~]+", re.IGNORECASE | re.ASCII)
+"""Text that can be no number, date or measurement: ASCII without a digit."""
 INFINITE = "is infinite. Replace it with a number, or list it under `missing`."
 
 
@@ -64,6 +67,8 @@ class Converter:
     def _numbers(self, column: RawColumn) -> np.ndarray | None:
         if self._options.missing is None and (values := self._spelled(column, column.cells)) is not None:
             return values
+        if column.declared is None and self._holds_only_words(column):
+            return None
         column = self.known_cells(column)
         marked = column.without(NOT_A_NUMBER)
         if column.declared is None and marked.cells.null_count == len(marked.cells) > column.cells.null_count:
@@ -79,6 +84,13 @@ class Converter:
             found = pc.unique(column.cells.filter(marked.cells.is_null())).drop_null().to_pylist()
             self._columns_with[f"Took {listed(sorted(found))} as missing"].append(column.name)
         return values
+
+    def _holds_only_words(self, column: RawColumn) -> bool:
+        """A quick test that spares most nominal columns the search for numbers."""
+        if not all(map(WORD.fullmatch, numbers.glance(column.cells))):
+            return False
+        words = set(pc.unique(column.cells).to_pylist()) - self._marks - NOT_A_NUMBER - {None}
+        return bool(words) and all(map(WORD.fullmatch, words))
 
     def _decorated(self, column: RawColumn) -> np.ndarray | None:
         if not all(any(map(str.isdigit, cell)) for cell in numbers.glance(column.cells)):

@@ -6,6 +6,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from foldwise.data.reading.numbers import glance
 from foldwise.data.reading.raw import RawColumn
 
 ID_WORDS = {"id", "uuid", "guid", "rowid", "identifier"}
@@ -40,7 +41,8 @@ def numbers_the_rows(values: np.ndarray) -> bool:
 
 def differs_in_every_row(column: RawColumn) -> bool:
     """As a nominal feature, such a column tells nothing about a new row."""
-    return len(column.cells) >= FEWEST_ROWS and _distinct_share(column) == 1
+    first = glance(column.cells)
+    return len(column.cells) >= FEWEST_ROWS and len(set(first)) == len(first) and _distinct_share(column) == 1
 
 
 def _distinct_share(column: RawColumn) -> float:

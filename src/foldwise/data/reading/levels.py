@@ -4,16 +4,16 @@ import re
 import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 
 import numpy as np
 import pandas as pd
-import pyarrow.compute as pc
 
 from foldwise.data.reading.missing import NOT_AVAILABLE
-from foldwise.data.reading.numbers import GRAMMAR
+from foldwise.data.reading.numbers import SPELLINGS
 from foldwise.data.reading.raw import RawColumn, counted, listed, tidy
 
-NUMBER = re.compile(GRAMMAR["."])
+NUMBER = SPELLINGS["."]
 WHOLE = re.compile(r"\+\d{1,15}|[-+]?\d{1,15}[.,](0{1,2}|0{4,})|[-+]?\d\.\d+[eE]\+[01]\d")
 """Other ways to write a whole number: +1, 1.0, and NumPy's 1.000e+00. But 1.000 may be a thousand."""
 PUNCTUATION = str.maketrans("\u2018\u2019\u201c\u201d\u2013\u2014\u2212", "''\"\"---")
@@ -41,21 +41,20 @@ class Names:
 
 
 def declared_levels(column: RawColumn, levels: list[str]) -> pd.Categorical:
-    encoded = column.text.combine_chunks().dictionary_encode()
+    cells, rows = _distinct_cells(column)
     names = Names([tidy(level) for level in levels])
     positions = []
-    for cell in encoded.dictionary.to_pylist():
+    for cell in cells:
         position = names.position(cell)
         if position is None and cell not in NOT_AVAILABLE:
             raise column.error_at(cell, f"is not among its declared levels: {listed(levels)}.")
         positions.append(-1 if position is None else position)
-    return pd.Categorical.from_codes(np.array([*positions, -1])[encoded.indices.fill_null(-1).to_numpy()], levels)
+    return pd.Categorical.from_codes(np.array([*positions, -1])[rows], levels)
 
 
 def collected_levels(column: RawColumn, notices: list[str], as_written: bool) -> pd.Categorical:
     """The levels that occur, sorted. Unless they are wanted `as_written`, spellings of one word become one level."""
-    tally = pc.value_counts(column.text.drop_null())
-    cells = tally.field("values").to_pylist()
+    cells, rows = _distinct_cells(column)
     level_of = {cell: level for cell in cells if (level := tidy(cell))}
     if marks := sorted(NOT_AVAILABLE.intersection(cells)):
         if len(marks) < len(level_of) and _all_numbers(cell for cell in level_of if cell not in marks):
@@ -69,7 +68,7 @@ def collected_levels(column: RawColumn, notices: list[str], as_written: bool) ->
         level_of = {cell: level.lower() for cell, level in level_of.items()}
     elif not as_written:
         counts: Counter[str] = Counter()
-        for cell, count in zip(cells, tally.field("counts").to_pylist(), strict=True):
+        for cell, count in zip(cells, np.bincount(rows)[: len(cells)].tolist(), strict=True):
             counts[level_of.get(cell, "")] += count
         merged = _merged_spellings(column.name, counts, notices)
         level_of = {cell: merged.get(level, level) for cell, level in level_of.items()}
@@ -78,8 +77,20 @@ def collected_levels(column: RawColumn, notices: list[str], as_written: bool) ->
         levels.sort(key=lambda level: float(re.sub(r"[^-+.\deE]", "", level)))
     position_of = {level: position for position, level in enumerate(levels)}
     positions = np.array([*(position_of.get(level_of.get(cell, ""), -1) for cell in cells), -1])
-    rows = pc.index_in(column.text, tally.field("values")).fill_null(-1).to_numpy()
-    return pd.Categorical.from_codes(positions[rows], pd.Index(levels, dtype="str"))
+    return pd.Categorical.from_codes(positions[rows], dtype=_dtype_of(tuple(levels)), validate=False)
+
+
+def _distinct_cells(column: RawColumn) -> tuple[list[str], np.ndarray]:
+    """The distinct cells, and each row's position among them. A blank's is one past the end."""
+    encoded = column.text.combine_chunks().dictionary_encode()
+    cells, rows = encoded.dictionary.to_pylist(), encoded.indices
+    return cells, (rows.fill_null(len(cells)) if rows.null_count else rows).to_numpy()
+
+
+@lru_cache(maxsize=16)
+def _dtype_of(levels: tuple[str, ...]) -> pd.CategoricalDtype:
+    """Slow to make, and the columns of a wide table often share their levels."""
+    return pd.CategoricalDtype(pd.Index(levels, dtype="str"))
 
 
 def _all_numbers(levels: Iterable[str]) -> bool:

@@ -13,6 +13,7 @@ GRAMMAR = {
     for mark, other in (".,", ",.")
 }
 """A number, by its decimal mark. Python and Arrow read these patterns alike."""
+SPELLINGS = {mark: re.compile(grammar) for mark, grammar in GRAMMAR.items()}
 WITH_UNIT = re.compile(r"[-+(]?([$€£¥]?) ?[-+]?[\d.,' ]*\d ?([$€£¥%]|(?:[^\W\d]|°)\D*?)?\)?")
 MEASUREMENT = r"^[-+]?[$€£¥]? ?[0-9,]+[.,][0-9]+ ?[^0-9]{0,8}$"
 GLANCE = 20
@@ -20,14 +21,14 @@ GLANCE = 20
 
 
 def glance(cells: pa.ChunkedArray) -> list[str]:
-    first = cells.slice(0, GLANCE).drop_null()
-    return list((first if len(first) else cells.drop_null().slice(0, GLANCE)).to_pylist())
+    first = [cell for cell in cells.slice(0, GLANCE).to_pylist() if cell is not None]
+    return first or cells.drop_null().slice(0, GLANCE).to_pylist()
 
 
 def readings(cells: pa.ChunkedArray) -> dict[str, pa.ChunkedArray]:
     """The numbers that all these cells spell, by decimal mark: none, one, or two that differ."""
     sample = glance(cells)
-    marks = [mark for mark, grammar in GRAMMAR.items() if all(re.match(grammar, cell) for cell in sample)]
+    marks = [mark for mark, spelling in SPELLINGS.items() if all(map(spelling.match, sample))]
     if len(marks) == 2 and not (_holds(cells, ".") or _holds(cells, ",")):
         marks = ["."]
     return {mark: numbers for mark in marks if (numbers := _read(cells, mark)) is not None}

@@ -41,12 +41,13 @@ class RawColumn:
 
     @property
     def text(self) -> pa.ChunkedArray:
-        return self.cells.cast(pa.string())
+        return self.cells if self.is_text else self.cells.cast(pa.string())
 
     def without(self, tokens: Iterable[str]) -> "RawColumn":
         """The column as text, with these cells blank."""
         text = self.text
-        return replace(self, cells=pc.if_else(pc.is_in(text, pa.array(tokens, pa.string())), None, text))
+        marked = pc.is_in(text, pa.array(tokens, pa.string()))
+        return replace(self, cells=pc.if_else(marked, None, text) if pc.any(marked).as_py() else text)
 
     def error_at(self, value: str, complaint: str) -> Unreadable:
         """An error on the first line that holds `value`."""
