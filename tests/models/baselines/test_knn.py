@@ -1,3 +1,5 @@
+import pickle
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -15,6 +17,21 @@ def test_votes_match_a_stable_sort_of_scipys_distances(metric, scipy_name, rows)
     scales = np.array([1, 0.1, 1000, 7])
     model = KNNClassifier(n_neighbors=5, metric=metric).fit(X * scales, y)
     np.testing.assert_allclose(model.predict_proba(queries * scales), (votes[..., None] == range(3)).mean(axis=1))
+
+
+@pytest.mark.parametrize(("metric", "scipy_name"), [("euclidean", "sqeuclidean"), ("manhattan", "cityblock")])
+@pytest.mark.parametrize("n_numeric", [0, 3])
+def test_a_large_table_with_levels_matches_scipys_distances(metric, scipy_name, n_numeric):
+    random = np.random.default_rng(n_numeric)
+    numbers, codes = random.random((1700, n_numeric)), random.integers([2, 3, 40], size=(1700, 3))
+    numbers[0], numbers[1] = 0, 1
+    X = pd.DataFrame(np.hstack([numbers, codes])).astype(dict.fromkeys(range(n_numeric, n_numeric + 3), "category"))
+    y = random.integers(3, size=1500)
+    distances = cdist(numbers[1500:], numbers[:1500], scipy_name) + 3 * cdist(codes[1500:], codes[:1500], "hamming")
+    votes = y[distances.round(9).argsort(axis=1, kind="stable")[:, :5]]
+    model = pickle.loads(pickle.dumps(KNNClassifier(n_neighbors=5, metric=metric).fit(X[:1500], y)))
+    assert model._search is not None
+    np.testing.assert_allclose(model.predict_proba(X[1500:]), (votes[..., None] == range(3)).mean(axis=1))
 
 
 def test_levels_have_no_order():

@@ -3,18 +3,13 @@
 from numbers import Integral
 
 import numpy as np
-from sklearn.neighbors import NearestNeighbors
 from sklearn.utils._param_validation import Interval, StrOptions
 
 from foldwise.models.base import Classifier, Labels
 from foldwise.models.baselines.scanning import scan
+from foldwise.models.baselines.searching import FEW_ROWS, Search
 from foldwise.models.encoding import Imputer, Scaler
 from foldwise.models.table import Table
-
-FEW_ROWS = 1000
-"""Up to this many training rows, a scan costs less than setting up scikit-learn's search."""
-UNSURE = 1e-6
-"""scikit-learn's distances are good to this, so rows that are closer to a tie are ordered by the scan."""
 
 
 class KNNClassifier(Classifier):
@@ -59,11 +54,14 @@ class KNNClassifier(Classifier):
         points = self._space(table)
         self._train = np.ascontiguousarray(points.T)
         self._labels, self.size_ = labels.codes.copy(), len(table)
-        searchable = np.isinf(self._space.caps).all() and not np.isnan(points).any() and len(table) > FEW_ROWS
-        self._search = NearestNeighbors(p=1 if self.metric == "manhattan" else 2).fit(points) if searchable else None
+        located = Table.numeric(points) if self.metric == "hvdm" else Table(points, table.columns)
+        self._search = Search(located, 1 if self.metric == "manhattan" else 2) if Search.suits(located) else None
 
     def _probabilities(self, table: Table) -> np.ndarray:
-        votes = self._labels[self._neighbours(self._space(table), min(self.n_neighbors, self.size_))]
+        queries, copies = self._space(table), np.arange(len(table))
+        if self.size_ > FEW_ROWS:
+            queries, copies = _distinct_rows(queries)
+        votes = self._labels[self._neighbours(queries, min(self.n_neighbors, self.size_))[copies]]
         n_classes = len(self.declared_classes_)
         cells = votes + n_classes * np.arange(len(table))[:, None]
         return np.bincount(cells.ravel(), minlength=len(table) * n_classes).reshape(-1, n_classes) / votes.shape[1]
@@ -73,9 +71,7 @@ class KNNClassifier(Classifier):
         neighbours, settled = np.empty((len(queries), k), np.int64), np.zeros(len(queries), bool)
         complete = np.isfinite(queries).all(axis=1)
         if self._search and k < self.size_ and complete.any():
-            distances, found = self._search.kneighbors(queries[complete], k + 1)
-            neighbours[complete] = found[:, :k]
-            settled[complete] = distances[:, k] - distances[:, k - 1] > UNSURE * (1 + distances[:, k])
+            neighbours[complete], settled[complete] = self._search.nearest(queries[complete], k)
         if not settled.all():
             neighbours[~settled] = scan(self._train, queries[~settled], k, space.caps, space.if_missing, squared)
         return neighbours
@@ -110,6 +106,12 @@ class ValueDifferenceSpace:
             for column, frequencies in self._frequencies.items()
         ]
         return np.ascontiguousarray(np.hstack([self._scale(table).values[:, self._numeric] / 4, *nominal]))
+
+
+def _distinct_rows(points: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Also each row's position among them. Where rows repeat, most neighbours are tied, and each tie costs a scan."""
+    _, first, copies = np.unique(points.view(f"V{points[0].nbytes}").ravel(), return_index=True, return_inverse=True)
+    return points[first], copies
 
 
 def _class_frequencies(codes: np.ndarray, n_levels: int, labels: Labels) -> np.ndarray:
