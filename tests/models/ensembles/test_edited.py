@@ -160,6 +160,17 @@ def test_workers_change_nothing(model, monkeypatch):
     np.testing.assert_array_equal(one.predict_proba(QUERIES), two.predict_proba(QUERIES))
 
 
+@pytest.mark.parametrize("batch_cells", [1, 3 * X.size, 100 * X.size])
+def test_trees_grown_in_batches_are_those_of_c45_on_each_rotation(batch_cells, monkeypatch):
+    monkeypatch.setattr("foldwise.models.ensembles.learners.TREE_BATCH_CELLS", batch_cells)
+    base, table = C45Classifier(min_leaf=4), Table.numeric(X)
+    model = RotationForestClassifier(estimator=base, n_jobs=2, random_state=0).fit(X, y)
+    assert len(model.members_) == 10
+    for member in model.members_:
+        alone = clone(base).fit(member.projection(table), y)
+        np.testing.assert_allclose(member.probabilities(table), alone.predict_proba(member.projection(table)))
+
+
 def test_a_base_sees_the_users_labels():
     names = np.array(["c", "a", "b"])[y]
     base = SVC(class_weight={"a": 1e-3, "b": 1e-3, "c": 10})
@@ -170,6 +181,8 @@ def test_a_base_sees_the_users_labels():
     ("options", "message"),
     [
         ({"grid": SMALL_GRID}, "give one too"),
+        ({"group_size": 3.0}, "'group_size' parameter of RotationForestClassifier"),
+        ({"projection": None}, "'projection' parameter"),
         ({"estimator": C45Classifier(confidence=2)}, "'confidence' parameter"),
         ({"estimator": SVC(decision_function_shape="ovo")}, "one value per class"),
     ],

@@ -6,7 +6,7 @@ from weather import morning, weather
 from foldwise.models import C45Classifier, PARTClassifier
 from foldwise.models.counting.ranking import Ranked
 from foldwise.models.table import Table
-from foldwise.models.trees.tree import fit_tree
+from foldwise.models.trees.tree import fit_tree, fit_trees
 
 
 def test_quinlans_weather_tree():
@@ -51,3 +51,20 @@ def test_more_branches_and_shared_rows_than_the_first_work_space_holds(model):
     X.loc[360:, "code"] = None
     model.fit(X, codes % 2)
     assert model.score(X[:200], codes[:200] % 2) > 0.9
+
+
+@pytest.mark.parametrize("missing", [0, 0.3])
+def test_tables_side_by_side_give_the_trees_that_they_give_alone(missing):
+    random = np.random.default_rng(2)
+    values, labels = random.normal(size=(200, 9)).round(1), random.integers(3, size=200)
+    values[random.random(values.shape) < missing] = np.nan
+    trees = fit_trees(Ranked.of(Table.numeric(values)), [4, 1, 2, 2], labels, 3, np.ones(200))
+    for tree, own in zip(trees, np.split(values, [4, 5, 7], axis=1), strict=True):
+        for field, alone in zip(tree, C45Classifier().fit(own, labels).tree_, strict=True):
+            np.testing.assert_allclose(field, alone, atol=1e-12)
+
+
+def test_tables_side_by_side_must_be_numeric():
+    table = Table.from_frame(pd.DataFrame({"size": [1.0, 2.0], "colour": ["red", "blue"]}))
+    with pytest.raises(ValueError, match="must be numeric"):
+        fit_trees(Ranked.of(table), [1, 1], np.arange(2), 2, np.ones(2))

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from foldwise.models.counting.lean import lean_kernel
+from foldwise.models.counting.lean import lean_helper, lean_kernel
 from foldwise.models.counting.numbering import hash_slots, number_keys
 from foldwise.models.table import Table
 
@@ -26,10 +26,9 @@ class Ranked(NamedTuple):
         ranked = cls(np.empty(shape, np.uint32), table.n_levels.copy(), table.n_levels > 0, np.empty(shape))
         cells = np.empty(len(table))
         _number_cells(table.values, ranked, cells, cells.view(np.uint64), hash_slots(len(table)))
-        ranks = np.empty(len(table), np.uint32)
-        for column in np.flatnonzero(~ranked.nominal).tolist():
-            distinct = ranked.values[column, : ranked.sizes[column]]
-            ranked.sizes[column] = _sort_numbers(ranked.codes[column], distinct, distinct.argsort(), ranks, cells)
+        sizes = np.where(ranked.nominal, 0, ranked.sizes).tolist()
+        orders = np.concatenate([ranked.values[column, :size].argsort() for column, size in enumerate(sizes)])
+        _sort_columns(ranked, orders, np.empty(len(table), np.uint32), cells)
         return ranked
 
 
@@ -51,6 +50,17 @@ def _number_cells(values: np.ndarray, ranked: Ranked, cells: np.ndarray, bits: n
 
 
 @lean_kernel
+def _sort_columns(ranked: Ranked, orders: np.ndarray, ranks: np.ndarray, spare: np.ndarray) -> None:
+    """`orders` holds, end to end, the order of each numeric column's distinct values."""
+    stop = 0
+    for column in range(len(ranked.sizes)):
+        if not ranked.nominal[column]:
+            start, stop = stop, stop + ranked.sizes[column]
+            codes, distinct = ranked.codes[column], ranked.values[column]
+            ranked.sizes[column] = _sort_numbers(codes, distinct, orders[start:stop], ranks, spare)
+
+
+@lean_helper
 def _sort_numbers(
     codes: np.ndarray, distinct: np.ndarray, order: np.ndarray, ranks: np.ndarray, spare: np.ndarray
 ) -> int:

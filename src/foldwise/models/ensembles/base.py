@@ -1,11 +1,13 @@
 """The core of every ensemble: its base classifier, encoding, seeds, workers and sum rule."""
 
 from collections.abc import Callable, Iterable
+from functools import cache
+from inspect import signature
 from numbers import Integral
 from typing import Any
 
 import numpy as np
-from sklearn.utils._param_validation import HasMethods, Interval
+from sklearn.utils._param_validation import HasMethods, Interval, validate_parameter_constraints
 
 from foldwise.models.base import Classifier, Labels, generator_from
 from foldwise.models.encoding import NumericEncoder
@@ -30,14 +32,21 @@ class Ensemble(Classifier):
     n_jobs: int | None
     random_state: Any
 
-    def _default_estimator(self) -> Any:
+    @staticmethod
+    def _default_estimator() -> Any:
         return C45Classifier()
+
+    def _validate_params(self) -> None:
+        """Only those that were set. Checking the defaults takes as long as growing several small trees."""
+        defaults = _defaults_of(type(self))
+        chosen = {name: value for name, value in vars(self).items() if value is not defaults.get(name, value)}
+        validate_parameter_constraints(self._parameter_constraints, chosen, type(self).__name__)
 
     def _grow(self, table: Table, labels: Labels, learner: Learner, random: np.random.Generator) -> list[Member]:
         raise NotImplementedError
 
     def _fit(self, table: Table, labels: Labels) -> None:
-        learner = learner_for(self._default_estimator() if self.estimator is None else self.estimator)
+        learner = _learner_of(self._default_estimator) if self.estimator is None else learner_for(self.estimator)
         self._encoder = NumericEncoder(table, "min_max") if self._projects or not learner.reads_tables else None
         self.members_ = self._grow(table, labels, learner, generator_from(self.random_state))
         self.size_ = Committee(self.members_).size
@@ -58,9 +67,23 @@ class Ensemble(Classifier):
     ) -> list[Member]:
         """`fit(item, seed)` for each item, on `n_jobs` workers."""
         listed = list(items)
-        jobs = zip(listed, random.integers(2**31, size=len(listed)).tolist(), strict=True)
+        jobs = zip(listed, seeds_from(random, len(listed)), strict=True)
         return list(in_order(lambda job: fit(*job), jobs, self.n_jobs, learner.workers))
+
+
+@cache
+def _defaults_of(ensemble: type) -> dict[str, Any]:
+    return {name: parameter.default for name, parameter in signature(ensemble).parameters.items()}
+
+
+@cache
+def _learner_of(make_estimator: Callable[[], Any]) -> Learner:
+    return learner_for(make_estimator())
 
 
 def seed_from(random: np.random.Generator) -> int:
     return int(random.integers(2**31))
+
+
+def seeds_from(random: np.random.Generator, count: int) -> list[int]:
+    return random.integers(2**31, size=count).tolist()

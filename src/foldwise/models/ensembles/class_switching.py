@@ -77,7 +77,8 @@ class ClassSwitchingClassifier(Ensemble):
         self.n_jobs = n_jobs
         self.random_state = random_state
 
-    def _default_estimator(self) -> Any:
+    @staticmethod
+    def _default_estimator() -> Any:
         return DecisionTreeClassifier()
 
     def _grow(self, table: Table, labels: Labels, learner: Learner, random: np.random.Generator) -> list[Member]:

@@ -70,7 +70,8 @@ class EditedBaggingClassifier(Ensemble):
         self.n_jobs = n_jobs
         self.random_state = random_state
 
-    def _default_estimator(self) -> Any:
+    @staticmethod
+    def _default_estimator() -> Any:
         return KNeighborsClassifier(n_neighbors=1)
 
     def _grow(self, table: Table, labels: Labels, learner: Learner, random: np.random.Generator) -> list[Member]:

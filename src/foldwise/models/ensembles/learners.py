@@ -1,7 +1,9 @@
 """Fitting a base classifier many times. C4.5 and k-NN skip the checks of an estimator, which outlast a small fit."""
 
+from collections.abc import Sequence
 from copy import deepcopy
 from functools import cached_property
+from itertools import accumulate, pairwise, starmap
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -17,7 +19,10 @@ from foldwise.models.ensembles.committee import Model
 from foldwise.models.ensembles.neighbour_vote import NeighbourVote
 from foldwise.models.table import Table
 from foldwise.models.trees.c45 import C45Classifier
-from foldwise.models.trees.tree import Tree, fit_tree
+from foldwise.models.trees.tree import Tree, fit_tree, fit_trees
+
+TREE_BATCH_CELLS = 1 << 16
+"""Tables are fitted together up to this many cells, which stay in the processor's cache."""
 
 
 class Learner:
@@ -44,6 +49,16 @@ class Learner:
             rows = np.random.default_rng(seed).choice(len(table), len(table), p=weights / weights.sum())
             return self._fit(table.take(rows), labels.take(rows), seed, None)
         return self._fit(table, labels, seed, weights)
+
+    def batch_size(self, table: Table) -> int:
+        """How many tables of this size are worth one call of `fit_each`."""
+        return 1
+
+    def fit_each(self, tables: Table, widths: Sequence[int], labels: Labels, seeds: Sequence[int]) -> list[Model]:
+        """A model for each of several numeric tables that lie side by side."""
+        spans = starmap(slice, pairwise(accumulate(widths, initial=0)))
+        parts = (Table(tables.values[:, span], tables.columns[span]) for span in spans)
+        return [self.fit(part, labels, seed) for part, seed in zip(parts, seeds, strict=True)]
 
     @cached_property
     def _unfitted(self) -> Any:
@@ -72,6 +87,14 @@ class TreeLearner(Learner):
     def __init__(self, estimator: C45Classifier) -> None:
         super().__init__(estimator)
         self._options = {name: getattr(estimator, name) for name in estimator._parameter_constraints}
+
+    def batch_size(self, table: Table) -> int:
+        return max(1, TREE_BATCH_CELLS // table.values.size)
+
+    def fit_each(self, tables: Table, widths: Sequence[int], labels: Labels, seeds: Sequence[int]) -> list[Model]:
+        weights = np.ones(len(tables))
+        trees = fit_trees(Ranked.of(tables), widths, labels.codes, labels.n_classes, weights, **self._options)
+        return list(map(FittedTree, trees))
 
     def _fit(self, table: Table, labels: Labels, seed: int, weights: np.ndarray | None) -> Model:
         weights = np.ones(len(table)) if weights is None else weights

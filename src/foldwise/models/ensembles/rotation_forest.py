@@ -7,10 +7,10 @@ from sklearn.utils._param_validation import StrOptions
 
 from foldwise.models.base import Labels
 from foldwise.models.editing.base import Editor, Grid
-from foldwise.models.ensembles.base import COUNT, Ensemble
-from foldwise.models.ensembles.committee import Member
+from foldwise.models.ensembles.base import COUNT, Ensemble, seeds_from
+from foldwise.models.ensembles.committee import Member, in_order
 from foldwise.models.ensembles.learners import Learner
-from foldwise.models.ensembles.rotations import Rotation, RotationFitter
+from foldwise.models.ensembles.rotations import RotationFitter, side_by_side
 from foldwise.models.ensembles.subsets import EDITING_CONSTRAINTS, edited_subsets
 from foldwise.models.table import Table
 
@@ -104,14 +104,20 @@ class RotationForestClassifier(Ensemble):
     def _grow(self, table: Table, labels: Labels, learner: Learner, random: np.random.Generator) -> list[Member]:
         subsets = edited_subsets(self.editor, self.grid, table, labels, random)
         n_members = self.n_estimators or (PLAIN_MEMBERS if self.editor is None else len(subsets))
-        self.subsets_ = subsets[np.linspace(0, len(subsets) - 1, n_members).round().astype(int)]
+        spacing = (len(subsets) - 1) / max(n_members - 1, 1)
+        self.subsets_ = subsets.take([round(member * spacing) for member in range(n_members)], axis=0)
         table = self._encoded(table)
         resample = self.editor is None if self.resample is None else self.resample
         fitter = RotationFitter(table, labels, self._sources, self.group_size, self.projection, resample)
         rotations = fitter.rotations(self.subsets_, random, self.n_jobs)
         self.n_unconverged_ = sum(rotation.unconverged for rotation in rotations)
 
-        def fit(rotation: Rotation, seed: int) -> Member:
-            return Member(learner.fit(rotation(table), labels, seed), projection=rotation)
+        seeds, step = seeds_from(random, n_members), learner.batch_size(table)
 
-        return self._each(fit, rotations, learner, random)
+        def fit(start: int) -> list[Member]:
+            batch = rotations[start : start + step]
+            models = learner.fit_each(*side_by_side(batch, table), labels, seeds[start : start + step])
+            return [Member(model, projection=rotation) for model, rotation in zip(models, batch, strict=True)]
+
+        batches = in_order(fit, range(0, n_members, step), self.n_jobs, learner.workers)
+        return [member for batch in batches for member in batch]

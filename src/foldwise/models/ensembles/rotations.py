@@ -1,6 +1,7 @@
 """Rotation Forest's block-diagonal maps, fitted in batches."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -10,7 +11,7 @@ from foldwise.models.base import Labels
 from foldwise.models.counting.lean import lean_helper, lean_kernel
 from foldwise.models.ensembles.committee import in_order
 from foldwise.models.ensembles.components import NULL_VARIANCE, independent_axes
-from foldwise.models.table import Table
+from foldwise.models.table import Column, Table
 
 BOOTSTRAP_SHARE = 0.75
 BATCH_CELLS = 1 << 19
@@ -31,9 +32,18 @@ class Rotation:
     unconverged: int
 
     def __call__(self, table: Table) -> Table:
-        rotated = np.empty((len(table), sum(self.widths.tolist())))
-        _rotate(table.values, self.groups, self.axes, self.widths, rotated)
-        return Table(rotated, table.columns[: rotated.shape[1]])
+        return side_by_side([self], table)[0]
+
+
+def side_by_side(rotations: Sequence[Rotation], table: Table) -> tuple[Table, list[int]]:
+    """The table under each rotation in turn, and the number of columns that each one gives."""
+    widths = [sum(rotation.widths.tolist()) for rotation in rotations]
+    rotated = np.empty((len(table), sum(widths)))
+    columns: list[Column] = []
+    for rotation, width in zip(rotations, widths, strict=True):
+        _rotate(table.values, rotation.groups, rotation.axes, rotation.widths, rotated, len(columns))
+        columns += table.columns[:width]
+    return Table(rotated, tuple(columns)), widths
 
 
 class RotationFitter(NamedTuple):
@@ -166,8 +176,9 @@ def _gather_centred(values: np.ndarray, rows: np.ndarray, column: int, cells: np
 
 
 @lean_kernel
-def _rotate(values: np.ndarray, groups: np.ndarray, axes: np.ndarray, widths: np.ndarray, rotated: np.ndarray) -> None:
-    first = 0
+def _rotate(
+    values: np.ndarray, groups: np.ndarray, axes: np.ndarray, widths: np.ndarray, rotated: np.ndarray, first: int
+) -> None:
     for group in range(len(groups)):
         size, last = 0, first + widths[group]
         while size < groups.shape[1] and groups[group, size] >= 0:

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from foldwise.models.counting.lean import lean_helper, lean_kernel
+from foldwise.models.counting.lean import lean_helper
 from foldwise.models.counting.ranking import Ranked
 from foldwise.models.counting.thresholds import SLACK
 from foldwise.models.trees.nodes import (
@@ -22,7 +22,7 @@ from foldwise.models.trees.nodes import (
 from foldwise.models.trees.selection import Selector, choose_test
 
 
-@lean_kernel
+@lean_helper
 def grow(data: Ranked, draft: Draft, selector: Selector, n_cases: int, pruned: bool, raising: bool) -> None:
     """Depth first. A subtree is pruned as soon as it is complete, while its cases are at hand."""
     nodes, stack = draft.nodes, draft.stack
@@ -49,7 +49,7 @@ def grow(data: Ranked, draft: Draft, selector: Selector, n_cases: int, pruned: b
             height -= 1
 
 
-@lean_kernel
+@lean_helper
 def list_nodes(nodes: np.ndarray, order: np.ndarray) -> int:
     """List the nodes still in the tree breadth first. `first` and `parent` become positions in the list."""
     order[0], nodes[0].parent = 0, 0

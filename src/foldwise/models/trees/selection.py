@@ -47,7 +47,7 @@ def choose_test(data: Ranked, selector: Selector, draft: Draft, index: int) -> N
         return
     _mark_spent(draft.nodes, index, selector.spent)
     _score_columns(data, selector, part(draft.cases, node.start, node.stop), counts, node.weight)
-    node.column = column = _best_ratio(selector.tests, node.weight)
+    node.column = column = _best_ratio(selector.tests[: len(data.sizes)], node.weight)
     if column >= 0 and data.nominal[column]:
         node.branches, node.cut = data.sizes[column], -1
     elif column >= 0:

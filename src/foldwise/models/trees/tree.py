@@ -1,11 +1,12 @@
 """A fitted C4.5 tree. Ensembles can fit and query it directly, and share one `Ranked` table among their trees."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from itertools import pairwise
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from foldwise.models.counting.lean import lean_kernel, with_enough_room
+from foldwise.models.counting.lean import lean_helper, lean_kernel, with_enough_room
 from foldwise.models.counting.ranking import Ranked
 from foldwise.models.counting.tally import Cases
 from foldwise.models.counting.text import number, verdict
@@ -30,9 +31,15 @@ class Tree(NamedTuple):
     frequencies: np.ndarray
     """Node by class. An empty leaf has its parent's."""
 
+    @classmethod
+    def empty(cls, n_nodes: int, n_classes: int) -> "Tree":
+        column, first, branches = np.empty((3, n_nodes), np.int64)
+        threshold, share, weight = np.empty((3, n_nodes))
+        return cls(column, threshold, first, branches, share, weight, np.empty((n_nodes, n_classes)))
+
     @property
     def n_leaves(self) -> int:
-        return int(np.count_nonzero(self.branches == 0))
+        return len(self.branches) - int(np.count_nonzero(self.branches))
 
     def probabilities(self, values: np.ndarray) -> np.ndarray:
         """Class probabilities for the `values` of a table."""
@@ -58,8 +65,14 @@ class Tree(NamedTuple):
         return "\n".join(lines)
 
 
-def fit_tree(
+def fit_tree(data: Ranked, labels: np.ndarray, n_classes: int, weights: np.ndarray, **options: Any) -> Tree:
+    """C4.5 on the rows of positive float64 weight. A weight of 1 counts as one row. `options` are `fit_trees`'s."""
+    return fit_trees(data, [len(data.sizes)], labels, n_classes, weights, **options)[0]
+
+
+def fit_trees(
     data: Ranked,
+    widths: Sequence[int],
     labels: np.ndarray,
     n_classes: int,
     weights: np.ndarray,
@@ -68,29 +81,57 @@ def fit_tree(
     min_leaf: float = 2,
     pruned: bool = True,
     raising: bool = True,
-) -> Tree:
-    """C4.5 on the rows of positive float64 weight. A weight of 1 counts as one row."""
-    cases = Cases.of(np.flatnonzero(weights), labels, weights)
+) -> list[Tree]:
+    """A tree for each of several numeric tables that lie side by side. Set-up outlasts a small fit, and is shared."""
+    if len(widths) > 1 and data.nominal.any():
+        raise ValueError("Tables that lie side by side must be numeric.")
+    cases = Cases.of(weights.nonzero()[0], labels, weights)
     selector = Selector.of(data, len(cases.keys), n_classes, min_leaf)
 
-    def attempt(room: int) -> Draft:
+    def attempt(room: int) -> list[Tree]:
         draft = Draft.of(cases, n_classes, confidence, room)
-        grow(data, draft, selector, len(cases.keys), bool(pruned), bool(raising))
-        return draft
+        trees, bounds = Tree.empty(len(widths) * len(draft.nodes), n_classes), np.zeros(len(widths) + 1, np.int64)
+        _grow_each(data, np.array(widths), draft, selector, len(cases.keys), bool(pruned), bool(raising), trees, bounds)
+        used = [field[: bounds[-1]].copy() for field in trees]
+        return [Tree(*[field[start:stop] for field in used]) for start, stop in pairwise(bounds.tolist())]
 
-    return _finish(data, with_enough_room(attempt))
+    return with_enough_room(attempt)
 
 
-def _finish(data: Ranked, draft: Draft) -> Tree:
+@lean_kernel
+def _grow_each(
+    data: Ranked,
+    widths: np.ndarray,
+    draft: Draft,
+    selector: Selector,
+    n_cases: int,
+    pruned: bool,
+    raising: bool,
+    trees: Tree,
+    bounds: np.ndarray,
+) -> None:
+    """Write the trees end to end into `trees`, and where each one ends into `bounds`."""
+    stop = 0
+    for tree in range(len(widths)):
+        start, stop = stop, stop + widths[tree]
+        own = Ranked(data.codes[start:stop], data.sizes[start:stop], data.nominal[start:stop], data.values[start:stop])
+        grow(own, draft, selector, n_cases, pruned, raising)
+        bounds[tree + 1] = bounds[tree] + _write_nodes(own.values, draft, trees, bounds[tree])
+
+
+@lean_helper
+def _write_nodes(values: np.ndarray, draft: Draft, trees: Tree, start: int) -> int:
     order = draft.stack[: list_nodes(draft.nodes, draft.stack)]
-    nodes = draft.nodes.take(order)
-    first, branches, share, weight = (nodes[field].copy() for field in ("first", "branches", "share", "weight"))
-    column = np.where(branches, nodes["column"], 0)
-    numeric = (branches > 0) & ~data.nominal[column]
-    threshold = np.full(len(nodes), np.nan)
-    threshold[numeric] = data.values[column[numeric], nodes["cut"][numeric]]
-    counts = draft.counts[np.where(weight > 0, order, order[nodes["parent"]])]
-    return Tree(column, threshold, first, branches, share, weight, counts / counts.sum(axis=1, keepdims=True))
+    for position in range(len(order)):
+        node, at = draft.nodes[order[position]], start + position
+        trees.column[at] = node.column if node.branches else 0
+        trees.threshold[at] = values[node.column, node.cut] if node.branches and node.cut >= 0 else np.nan
+        trees.first[at], trees.branches[at] = node.first, node.branches
+        trees.share[at], trees.weight[at] = node.share, node.weight
+        counted = order[position if node.weight > 0 else node.parent]
+        for label in range(draft.counts.shape[1]):
+            trees.frequencies[at, label] = draft.counts[counted, label] / draft.nodes[counted].weight
+    return len(order)
 
 
 @lean_kernel
