@@ -1,6 +1,7 @@
 """Times aeon's Rotation Forest. It runs under the Python that has aeon, which needs an older numba than Foldwise.
 
-Each line of input names an .npz file of `train`, `labels` and `test`. The answer is a line of JSON.
+Each line of input names an .npz file of `train`, `labels`, `test` and `seeds`. The answer is a line of JSON, with
+the seconds and the predictions of each seed.
 """
 
 import json
@@ -12,16 +13,15 @@ from aeon.classification.sklearn import RotationForestClassifier
 
 
 def main() -> None:
-    n_estimators, repeat_for = int(sys.argv[1]), float(sys.argv[2])
-    for seed, line in enumerate(sys.stdin):
+    for line in sys.stdin:
         with np.load(line.strip()) as arrays:
-            train, labels, test = arrays["train"], arrays["labels"], arrays["test"]
-        seconds: list[float] = []
-        while sum(seconds) < repeat_for:
+            train, labels, test, seeds = (arrays[name] for name in ("train", "labels", "test", "seeds"))
+        fits = []
+        for seed in seeds.tolist():
             start = time.process_time()
-            model = RotationForestClassifier(n_estimators=n_estimators, random_state=seed).fit(train, labels)
-            seconds.append(time.process_time() - start)
-        print(json.dumps([min(seconds), model.predict(test).tolist()]), flush=True)
+            model = RotationForestClassifier(n_estimators=int(sys.argv[1]), random_state=seed).fit(train, labels)
+            fits.append((time.process_time() - start, model.predict(test).tolist()))
+        print(json.dumps(fits), flush=True)
 
 
 if __name__ == "__main__":
