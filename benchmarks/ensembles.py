@@ -93,6 +93,7 @@ def weka_fits(weka: WekaPeer, fold: Fold) -> list[Fit]:
 
 
 def aeon_fits(aeon: subprocess.Popen, fold: Fold) -> list[Fit]:
+    assert aeon.stdout
     encode = NumericEncoder(fold.train, scale=None)
     train, test = encode(fold.train).values, encode(fold.test).values
     with tempfile.TemporaryDirectory() as folder:
@@ -132,15 +133,15 @@ def compare(name: str, sides: dict[str, Side]) -> dict[str, float]:
 
 
 def rotation_forests(names: list[str], aeon_python: Path, jar: Path) -> pd.DataFrame:
-    command = [aeon_python, Path(__file__).with_name("aeon_peer.py"), str(TREES)]
+    command: list[str | Path] = [aeon_python, Path(__file__).with_name("aeon_peer.py"), str(TREES)]
     one_core = os.environ | {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
-    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
+    pipes: dict[str, Any] = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
     with WekaPeer(jar) as weka, subprocess.Popen(command, env=one_core, **pipes) as aeon:
         table, labels = load("glass")
         RotationForestClassifier().fit(table, labels)
         weka.load(table, labels, table)
         weka.fit("meta.RotationForest", repeat_for=3.0)  # time for the JVM to compile
-        sides = {"ours": our_fits, "Weka": partial(weka_fits, weka), "aeon": partial(aeon_fits, aeon)}
+        sides: dict[str, Side] = {"ours": our_fits, "Weka": partial(weka_fits, weka), "aeon": partial(aeon_fits, aeon)}
         return pd.DataFrame({name: compare(name, sides) for name in names}).T.astype({"seeds": int})
 
 

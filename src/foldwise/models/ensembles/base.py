@@ -38,9 +38,10 @@ class Ensemble(Classifier):
 
     def _validate_params(self) -> None:
         """Only those that were set. Checking the defaults takes as long as growing several small trees."""
-        defaults = _defaults_of(type(self))
+        ensemble: type = type(self)
+        defaults = _defaults_of(ensemble)
         chosen = {name: value for name, value in vars(self).items() if value is not defaults.get(name, value)}
-        validate_parameter_constraints(self._parameter_constraints, chosen, type(self).__name__)
+        validate_parameter_constraints(self._parameter_constraints, chosen, ensemble.__name__)
 
     def _grow(self, table: Table, labels: Labels, learner: Learner, random: np.random.Generator) -> list[Member]:
         raise NotImplementedError
