@@ -1,4 +1,4 @@
-"""Foldwise: which classifier is better, and can I defend that?"""
+# Foldwise: which classifier is better, and can I defend that?
 
 from snakemake.utils import min_version
 

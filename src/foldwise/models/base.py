@@ -1,5 +1,7 @@
 """What all estimators share: input checks, encoding, and the order of the classes."""
 
+from functools import cache
+from inspect import signature
 from typing import Any, NamedTuple, Self
 
 import numpy as np
@@ -7,6 +9,7 @@ import pandas as pd
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.exceptions import NotFittedError
 from sklearn.utils import Tags, check_array, check_random_state, column_or_1d
+from sklearn.utils._param_validation import validate_parameter_constraints
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import validate_data
 
@@ -53,6 +56,13 @@ class TableEstimator(BaseEstimator):
         tags = super().__sklearn_tags__()
         tags.input_tags.allow_nan = True
         return tags
+
+    def _validate_params(self) -> None:
+        """Only those that were set. Checking the defaults takes as long as a small fit."""
+        ensemble: type = type(self)
+        defaults = _defaults_of(ensemble)
+        chosen = {name: value for name, value in vars(self).items() if value is not defaults.get(name, value)}
+        validate_parameter_constraints(self._parameter_constraints, chosen, ensemble.__name__)
 
     def _training_table(self, X: Any) -> Table:
         """Check the parameters, encode X and remember its columns."""
@@ -104,6 +114,11 @@ class TableEstimator(BaseEstimator):
         """Whether scikit-learn's checks, which cost more than a small fit, have nothing to find."""
         plain = type(X) is np.ndarray and X.ndim == 2 and X.size > 0 and X.dtype.kind in "fiu"
         return plain and not hasattr(self, "feature_names_in_") and (reset or X.shape[1] == self.n_features_in_)
+
+
+@cache
+def _defaults_of(estimator: type) -> dict[str, Any]:
+    return {name: parameter.default for name, parameter in signature(estimator).parameters.items()}
 
 
 class Classifier(ClassifierMixin, TableEstimator):

@@ -33,6 +33,13 @@ def helper(function: Callable[..., Any] | None = None, **options: Any) -> Any:
     return numba.extending.register_jitable(**{"error_model": "numpy", "no_cfunc_wrapper": True, **options})(function)
 
 
+# Code that allocates nothing needs no reference counts, which cost compile time and more than a small call does.
+lean_kernel = kernel(_nrt=False)
+lean_helper = helper(_nrt=False)
+inlined = helper(_nrt=False, forceinline=True)
+intrinsic: Any = numba.extending.intrinsic  # its annotations count the typing context as an argument
+
+
 @cache
 def _cache_folder(module: str) -> Path:
     """numba misses an edit to a callee in another file, and CPUs that share a disk would race on one index."""

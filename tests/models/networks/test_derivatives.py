@@ -3,16 +3,16 @@
 import numpy as np
 import pytest
 
+from foldwise.models.compiling import lean_kernel
 from foldwise.models.networks.derivatives import Problem, curvature, gradient, loss
 from foldwise.models.networks.forward import assess
 from foldwise.models.networks.network import Network, Shape
 from foldwise.models.networks.trainer import Trainer
-from foldwise.models.vectors.lanes import entry
 
 CASES = [((7, 7, 7, 7), 554), ((1, 1, 1, 1), 3), ((4, 2, 5, 2), 32), ((12, 6, 3, 4), 1100)]
 
 
-@entry
+@lean_kernel
 def derivatives(problem, weights, direction, slope):
     height = loss(problem, weights)
     gradient(problem, weights, slope)

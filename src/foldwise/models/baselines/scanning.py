@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from foldwise.models.counting.lean import lean_helper, lean_kernel
+from foldwise.models.compiling import lean_helper, lean_kernel
 
 BLOCK = 512
 TIE = 1e-10

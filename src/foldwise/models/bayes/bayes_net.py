@@ -10,10 +10,10 @@ from foldwise.models.bayes.levels import probabilities_from_logs
 from foldwise.models.bayes.structure import ALPHA, Scorer, commonest_levels, count_family, k2, tan
 from foldwise.models.counting.cells import Cells
 from foldwise.models.counting.ranking import Ranked
-from foldwise.models.counting.text import class_table
 from foldwise.models.discretisers.bins import Bins
 from foldwise.models.discretisers.mdl_cuts import mdl_cuts
 from foldwise.models.table import Table
+from foldwise.models.text import class_table
 
 ONE_CELL = Cells(np.empty(0, np.int64), np.empty((0, 1), np.uint32))
 

@@ -3,7 +3,7 @@
 import numpy as np
 
 from foldwise.models.base import Labels
-from foldwise.models.counting.lean import lean_kernel
+from foldwise.models.compiling import lean_kernel
 from foldwise.models.table import Table
 
 

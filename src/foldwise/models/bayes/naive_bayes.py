@@ -6,8 +6,8 @@ from sklearn.utils._param_validation import StrOptions
 from foldwise.models.base import Labels, WeightedClassifier
 from foldwise.models.bayes.levels import LevelCounts, probabilities_from_logs
 from foldwise.models.bayes.normals import Normals
-from foldwise.models.counting.text import class_table
 from foldwise.models.table import Table
+from foldwise.models.text import class_table
 
 
 class NaiveBayesClassifier(WeightedClassifier):

@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from foldwise.models.base import Labels
-from foldwise.models.counting.lean import lean_helper, lean_kernel
+from foldwise.models.compiling import lean_helper, lean_kernel
 from foldwise.models.table import Table
 
 CONSTANT_PRECISION = 0.01

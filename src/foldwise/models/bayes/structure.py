@@ -5,8 +5,8 @@ import math
 
 import numpy as np
 
+from foldwise.models.compiling import lean_helper, lean_kernel
 from foldwise.models.counting.cells import Numberer, refine
-from foldwise.models.counting.lean import lean_helper, lean_kernel
 from foldwise.models.counting.ranking import Ranked
 
 ALPHA = 0.5

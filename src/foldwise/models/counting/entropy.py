@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import xlogy
 
-from foldwise.models.counting.lean import lean_helper
+from foldwise.models.compiling import lean_helper
 from foldwise.models.counting.tally import Cases
 from foldwise.models.counting.thresholds import SLACK
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from foldwise.models.counting.lean import lean_helper
+from foldwise.models.compiling import lean_helper
 from foldwise.models.counting.ranking import Ranked
 from foldwise.models.counting.tally import Cases, known_and_missing, put
 

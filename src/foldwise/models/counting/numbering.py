@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from foldwise.models.counting.lean import lean_helper, lowest_bit
+from foldwise.models.compiling import lean_helper
+from foldwise.models.counting.bits import lowest_bit
 
 GOLDEN_RATIO = np.uint64(0x9E3779B97F4A7C15)
 

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from foldwise.models.counting.lean import lean_helper, lean_kernel
+from foldwise.models.compiling import lean_helper, lean_kernel
 from foldwise.models.counting.numbering import hash_slots, number_keys
 from foldwise.models.table import Table
 

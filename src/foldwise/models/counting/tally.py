@@ -4,7 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from foldwise.models.counting.lean import lean_helper, lowest_bit
+from foldwise.models.compiling import lean_helper
+from foldwise.models.counting.bits import lowest_bit
 from foldwise.models.counting.ranking import Ranked
 
 GRID_CELLS_PER_CASE = 4

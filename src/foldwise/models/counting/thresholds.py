@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from foldwise.models.counting.lean import lean_helper
+from foldwise.models.compiling import lean_helper
 
 SLACK = 1e-6
 """Weka's tolerance: a challenger must win by more than this, and a value this far above a threshold is still on it."""

@@ -5,7 +5,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from foldwise.models.counting.lean import lean_kernel
+from foldwise.models.compiling import lean_kernel
 from foldwise.models.counting.thresholds import count_below
 from foldwise.models.table import Column, Table
 

@@ -6,7 +6,7 @@ import numpy as np
 from sklearn.utils._param_validation import Interval
 
 from foldwise.models.base import Labels
-from foldwise.models.counting.lean import lean_helper, lean_kernel
+from foldwise.models.compiling import lean_helper, lean_kernel
 from foldwise.models.counting.thresholds import midpoint
 from foldwise.models.discretisers.base import SupervisedDiscretiser
 from foldwise.models.table import Table

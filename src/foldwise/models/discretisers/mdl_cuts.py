@@ -5,8 +5,8 @@ import math
 import numpy as np
 
 from foldwise.models.base import Labels
+from foldwise.models.compiling import lean_helper, lean_kernel
 from foldwise.models.counting.entropy import best_cut, information, xlogx_table
-from foldwise.models.counting.lean import lean_helper, lean_kernel
 from foldwise.models.counting.ranking import Ranked
 from foldwise.models.counting.tally import Cases, Counter, class_weights, part, tally
 from foldwise.models.counting.thresholds import midpoint

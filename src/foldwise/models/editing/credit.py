@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from sklearn.cluster import KMeans
 
-from foldwise.models.counting.lean import lean_kernel
+from foldwise.models.compiling import lean_kernel
 from foldwise.models.editing.neighbours import NeighbourIndex
 
 MOST_PROTOTYPES = 10

@@ -7,7 +7,7 @@ import numpy as np
 from scipy.spatial import KDTree
 
 from foldwise.models.baselines.scanning import TIE
-from foldwise.models.counting.lean import lean_helper, lean_kernel
+from foldwise.models.compiling import lean_helper, lean_kernel
 
 QUERY_BLOCK, ROW_BLOCK, STRIP = 256, 1024, 32
 SPARE_CANDIDATES = 2

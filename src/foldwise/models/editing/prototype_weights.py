@@ -3,7 +3,7 @@
 import numpy as np
 from scipy.spatial.distance import cdist
 
-from foldwise.models.counting.lean import lean_helper, lean_kernel
+from foldwise.models.compiling import lean_helper, lean_kernel
 from foldwise.models.editing.neighbours import NeighbourIndex
 
 LEAST_WEIGHT, GREATEST_RATIO = 1e-3, 10.0

@@ -2,12 +2,11 @@
 
 from collections.abc import Callable, Iterable
 from functools import cache
-from inspect import signature
 from numbers import Integral
 from typing import Any
 
 import numpy as np
-from sklearn.utils._param_validation import HasMethods, Interval, validate_parameter_constraints
+from sklearn.utils._param_validation import HasMethods, Interval
 
 from foldwise.models.base import Classifier, Labels, generator_from
 from foldwise.models.encoding import NumericEncoder
@@ -36,13 +35,6 @@ class Ensemble(Classifier):
     def _default_estimator() -> Any:
         return C45Classifier()
 
-    def _validate_params(self) -> None:
-        """Only those that were set. Checking the defaults takes as long as growing several small trees."""
-        ensemble: type = type(self)
-        defaults = _defaults_of(ensemble)
-        chosen = {name: value for name, value in vars(self).items() if value is not defaults.get(name, value)}
-        validate_parameter_constraints(self._parameter_constraints, chosen, ensemble.__name__)
-
     def _grow(self, table: Table, labels: Labels, learner: Learner, random: np.random.Generator) -> list[Member]:
         raise NotImplementedError
 
@@ -70,11 +62,6 @@ class Ensemble(Classifier):
         listed = list(items)
         jobs = zip(listed, seeds_from(random, len(listed)), strict=True)
         return list(in_order(lambda job: fit(*job), jobs, self.n_jobs, learner.workers))
-
-
-@cache
-def _defaults_of(ensemble: type) -> dict[str, Any]:
-    return {name: parameter.default for name, parameter in signature(ensemble).parameters.items()}
 
 
 @cache

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from foldwise.models.base import Labels
-from foldwise.models.counting.lean import lean_helper, lean_kernel
+from foldwise.models.compiling import lean_helper, lean_kernel
 from foldwise.models.ensembles.committee import in_order
 from foldwise.models.ensembles.components import NULL_VARIANCE, independent_axes
 from foldwise.models.table import Column, Table

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from foldwise.models.counting.lean import lean_helper, lean_kernel
+from foldwise.models.compiling import lean_helper, lean_kernel
 from foldwise.models.hierarchies.items import Rows, Training, count_row
 from foldwise.models.hierarchies.verdicts import Verdicts, choose
 

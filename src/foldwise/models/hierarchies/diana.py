@@ -9,7 +9,7 @@ import math
 
 import numpy as np
 
-from foldwise.models.counting.lean import lean_helper, lean_kernel
+from foldwise.models.compiling import lean_helper, lean_kernel
 from foldwise.models.hierarchies.items import Rows, count_row, number_rows, sum_over_row
 
 GONE = -(1 << 62)

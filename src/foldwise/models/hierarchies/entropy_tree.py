@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from foldwise.models.compiling import lean_helper, lean_kernel
 from foldwise.models.counting.entropy import xlogx_table
-from foldwise.models.counting.lean import lean_helper, lean_kernel
 from foldwise.models.hierarchies.items import Rows, Training, count_row
 from foldwise.models.hierarchies.verdicts import Verdicts, choose
 

@@ -8,7 +8,7 @@ import pandas as pd
 from sklearn.base import clone
 
 from foldwise.models.base import Labels
-from foldwise.models.counting.lean import lean_helper, lean_kernel
+from foldwise.models.compiling import lean_helper, lean_kernel
 from foldwise.models.discretisers.class_aware import ClassAwareDiscretiser
 from foldwise.models.table import Table
 

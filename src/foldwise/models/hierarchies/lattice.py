@@ -8,7 +8,7 @@ from itertools import combinations
 
 import numpy as np
 
-from foldwise.models.counting.lean import lean_kernel
+from foldwise.models.compiling import lean_kernel
 from foldwise.models.hierarchies.items import Rows, Training, number_rows, positions_in
 from foldwise.models.hierarchies.paths import follow
 from foldwise.models.hierarchies.verdicts import Nodes, Verdicts

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from foldwise.models.counting.lean import lean_kernel
+from foldwise.models.compiling import lean_kernel
 from foldwise.models.hierarchies.items import Training
 
 LEAST_ROWS_TO_CLUSTER = 10

@@ -7,7 +7,8 @@ which finds what a level-by-level search does while holding one row bitset for e
 
 import numpy as np
 
-from foldwise.models.counting.lean import count_bits, lean_helper, lean_kernel
+from foldwise.models.compiling import lean_helper, lean_kernel
+from foldwise.models.counting.bits import count_bits
 
 # An open set: its lowest item, its extensions, the rows of other branches that it covers, and its other subsets.
 ITEM, FIRST, STOP, WRONG, SUBSETS = range(5)

@@ -8,7 +8,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from foldwise.models.counting.lean import lean_helper, lean_kernel, lowest_bit
+from foldwise.models.compiling import lean_helper, lean_kernel
+from foldwise.models.counting.bits import lowest_bit
 from foldwise.models.hierarchies.items import Rows, Training
 from foldwise.models.hierarchies.mining import COVERED, ITEMS, LENGTH, OVER_BUDGET, SUBSETS, SUPPORT, gather, mine
 from foldwise.models.hierarchies.verdicts import Verdicts

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from foldwise.models.counting.lean import lean_helper, lean_kernel
+from foldwise.models.compiling import lean_helper, lean_kernel
 from foldwise.models.hierarchies.items import Rows, count_row, sum_over_row
 
 MAX_ROUNDS = 300

@@ -4,9 +4,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from foldwise.models.compiling import inlined, lean_helper
 from foldwise.models.networks.forward import Layer, Rows, layer_at, onwards, propagate, two_sums, weigh
 from foldwise.models.networks.network import Shape
-from foldwise.models.vectors.lanes import inlined, keep_loops_plain, load, routine, spread, store, total
+from foldwise.models.vectors.lanes import keep_loops_plain, load, spread, store, total
 
 BLOCKS_PER_PASS = 16
 """The gradient is summed over this many blocks at a time, while they are in the cache."""
@@ -37,7 +38,7 @@ def _cells(rows: Rows) -> int:
     return rows.size * rows.targets.shape[1]
 
 
-@routine
+@lean_helper
 def loss(problem: Problem, weights: np.ndarray) -> float:
     keep_loops_plain()
     rows, squares = problem.rows, 0.0
@@ -81,7 +82,7 @@ def _add_products(layer: Layer, values: np.ndarray, deltas: np.ndarray, begin: i
             row[source], row[partner] = row[source] + total(first), row[partner] + total(second)
 
 
-@routine
+@lean_helper
 def gradient(problem: Problem, weights: np.ndarray, result: np.ndarray) -> None:
     """Write the gradient at the weights that `loss` saw last."""
     keep_loops_plain()
@@ -128,7 +129,7 @@ def _rates_through_tanh(layer: Layer, values: np.ndarray, deltas: np.ndarray, bl
     return bend
 
 
-@routine
+@lean_helper
 def curvature(problem: Problem, weights: np.ndarray, direction: np.ndarray) -> float:
     """The exact second derivative along `direction`, at the weights that `gradient` saw last.
 

@@ -9,21 +9,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 from numba import types
-from numba.extending import intrinsic
 
-from foldwise.models.vectors.lanes import (
-    LANES,
-    at_least,
-    at_most,
-    entry,
-    inlined,
-    keep_loops_plain,
-    load,
-    routine,
-    spread,
-    store,
-    total,
-)
+from foldwise.models.compiling import inlined, intrinsic, lean_helper, lean_kernel
+from foldwise.models.vectors.lanes import LANES, at_least, at_most, keep_loops_plain, load, spread, store, total
 
 TANH_LIMIT = 7.5
 
@@ -105,7 +93,7 @@ def weigh(weights: np.ndarray, layer: Layer, values: np.ndarray, block: int, sum
         store(sums, slot, layer.units + partner, second)
 
 
-@routine
+@lean_helper
 def propagate(weights: np.ndarray, layers: np.ndarray, values: np.ndarray, block: int) -> int:
     """Fill a block of values from the inputs that it starts with, and return the column of the first output."""
     keep_loops_plain()
@@ -128,7 +116,7 @@ def _forward(weights: np.ndarray, layers: np.ndarray, inputs: np.ndarray, block:
     return propagate(weights, layers, values, np.int64(0))  # type: ignore[arg-type]
 
 
-@entry
+@lean_kernel
 def write_outputs(
     weights: np.ndarray, layers: np.ndarray, inputs: np.ndarray, values: np.ndarray, outputs: np.ndarray
 ) -> None:
@@ -139,7 +127,7 @@ def write_outputs(
             store(outputs, block, output, load(values, 0, first + output))
 
 
-@entry
+@lean_kernel
 def assess(
     weights: np.ndarray, layers: np.ndarray, rows: Rows, values: np.ndarray, tolerated: int
 ) -> tuple[int, float]:

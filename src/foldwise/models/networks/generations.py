@@ -4,14 +4,14 @@ from typing import Any
 
 import numpy as np
 
+from foldwise.models.compiling import inlined, lean_helper, lean_kernel
 from foldwise.models.networks.operators import Breeding, cross, draw_cuts, force_mutation, mutate, roulette
 from foldwise.models.networks.survivors import UNKNOWN, Chromosomes, Contest, enter
 from foldwise.models.networks.vectors import copy
 from foldwise.models.vectors.draws import below, uniform
-from foldwise.models.vectors.lanes import entry, inlined, routine
 
 
-@routine
+@lean_helper
 def _place(source: Chromosomes, member: int, target: Chromosomes, position: int) -> None:
     copy(source.genes[member], target.genes[position])
     target.misses[position], target.errors[position] = source.misses[member], source.errors[member]
@@ -54,7 +54,7 @@ def _add_mutants(pool: Chromosomes, size: int, breeding: Breeding) -> int:
     return filled
 
 
-@routine
+@lean_helper
 def _keep_best(contest: Contest, filled: int, breeding: Breeding, population: Chromosomes) -> None:
     """Make the best of the pool the population. Mutants make up for any lack of distinct ones."""
     kept: Any = np.int64(0)  # a literal would have `enter` compiled twice
@@ -70,7 +70,7 @@ def _keep_best(contest: Contest, filled: int, breeding: Breeding, population: Ch
         _place(contest.pool, contest.ranking[place], population, place)
 
 
-@entry
+@lean_kernel
 def evolve(population: Chromosomes, contest: Contest, breeding: Breeding, least_misses: np.ndarray) -> None:
     """Rank the population, then breed it in place. `least_misses` gets the best's, first and after each generation."""
     size, pool = len(population.genes), contest.pool

@@ -8,7 +8,7 @@ from itertools import pairwise
 import numpy as np
 
 from foldwise.models.networks.forward import Layer, write_outputs
-from foldwise.models.product_units.formula import weighted_sum
+from foldwise.models.text import weighted_sum
 from foldwise.models.vectors.lanes import WIDTH, aligned_zeros, in_blocks
 
 INPUT_LIMIT = 1e12

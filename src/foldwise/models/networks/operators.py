@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from foldwise.models.compiling import inlined, lean_helper
 from foldwise.models.vectors.draws import below, normal, uniform
-from foldwise.models.vectors.lanes import inlined, routine
 
 CROSSOVERS = ("one-point", "multipoint", "arithmetic", "uniform")
 ONE_POINT, MULTIPOINT, ARITHMETIC, UNIFORM = range(len(CROSSOVERS))
@@ -74,7 +74,7 @@ def _redraw(chromosome: np.ndarray, gene: int, breeding: Breeding) -> None:
     chromosome[gene] = breeding.low[gene] + uniform(breeding.stream) * (breeding.high[gene] - breeding.low[gene])
 
 
-@routine
+@lean_helper
 def mutate(chromosome: np.ndarray, breeding: Breeding) -> bool:
     """Redraw each gene at the mutation rate, and say whether any was. The gaps between them are geometric."""
     gene, mutated, log_spared = -1.0, False, math.log1p(-breeding.mutation_rate)

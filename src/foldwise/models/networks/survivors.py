@@ -4,10 +4,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from foldwise.models.compiling import inlined, lean_helper
 from foldwise.models.networks.forward import Rows, assess
 from foldwise.models.networks.network import Shape
 from foldwise.models.networks.vectors import dot
-from foldwise.models.vectors.lanes import inlined, routine
 
 UNKNOWN = -1
 
@@ -70,7 +70,7 @@ def _beats(pool: Chromosomes, member: int, other: int) -> bool:
     return pool.misses[member] < pool.misses[other]
 
 
-@routine
+@lean_helper
 def enter(contest: Contest, member: int, kept: int) -> int:
     """Rank a pool member among the `kept` survivors so far, and return how many there are then.
 

@@ -2,8 +2,7 @@
 
 import numpy as np
 
-from foldwise.models.compiling import helper
-from foldwise.models.vectors.lanes import routine
+from foldwise.models.compiling import helper, lean_helper
 
 
 @helper(_nrt=False, fastmath={"reassoc", "contract"})
@@ -14,14 +13,14 @@ def dot(left: np.ndarray, right: np.ndarray) -> float:
     return result
 
 
-@routine
+@lean_helper
 def combine(a: float, left: np.ndarray, b: float, right: np.ndarray, result: np.ndarray) -> None:
     """result = a * left + b * right"""
     for position in range(len(result)):
         result[position] = a * left[position] + b * right[position]
 
 
-@routine
+@lean_helper
 def copy(source: np.ndarray, result: np.ndarray) -> None:
     for position in range(len(result)):
         result[position] = source[position]

@@ -8,19 +8,18 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from foldwise.models.compiling import inlined, lean_helper
 from foldwise.models.product_units.forward import EXP_LIMIT, Rows, activate, linked_sum, list_links
 from foldwise.models.vectors.lanes import (
     WIDTH,
     aligned_zeros,
     at_least,
     exp,
-    inlined,
     keep_loops_plain,
     larger,
     largest,
     load,
     log,
-    routine,
     spread,
     store,
     total,
@@ -150,7 +149,7 @@ def _hidden_layer(
             _add_products(gradient[node], inputs, np.int64(0), inputs.shape[1] - 1, errors.by_node, np.int64(0))
 
 
-@routine
+@lean_helper
 def loss_and_gradient(
     rows: Rows,
     errors: Errors,

@@ -4,10 +4,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from foldwise.models.compiling import inlined, lean_helper, lean_kernel
 from foldwise.models.product_units.forward import Rows, activate, copy_term, cross_entropy
 from foldwise.models.product_units.structure import Genetics, clipped, draw_network, mutate_structure
 from foldwise.models.vectors.draws import normal
-from foldwise.models.vectors.lanes import entry, inlined, keep_loops_plain, routine
+from foldwise.models.vectors.lanes import keep_loops_plain
 
 
 class Population(NamedTuple):
@@ -31,7 +32,7 @@ def _evaluate(rows: Rows, population: Population, slot: int) -> None:
     population.losses[slot] = cross_entropy(rows, exponents, coefficients, np.int64(0), population.n_hidden[slot])
 
 
-@entry
+@lean_kernel
 def draw_networks(rows: Rows, genetics: Genetics, population: Population, slots: np.ndarray) -> None:
     """Put a random network in each of these empty slots."""
     for slot in slots:
@@ -46,7 +47,7 @@ def _copy_matrix(matrices: np.ndarray, source: int, target: int) -> None:
         copy[position] = original[position]
 
 
-@entry
+@lean_kernel
 def copy_networks(population: Population, sources: np.ndarray, targets: np.ndarray) -> None:
     for position in range(len(sources)):
         source, target = sources[position], targets[position]
@@ -70,7 +71,7 @@ def _restore(weights: np.ndarray, saved: np.ndarray) -> None:
         weights[position] = saved[position]
 
 
-@routine
+@lean_helper
 def _mutate_weights(rows: Rows, population: Population, slot: int, step: float, stream: np.ndarray) -> int:
     """Add noise to each hidden node in turn, then to the biases, undoing what does harm. Counts the gains."""
     keep_loops_plain()
@@ -103,7 +104,7 @@ def _mutate_weights(rows: Rows, population: Population, slot: int, step: float, 
     return gains
 
 
-@entry
+@lean_kernel
 def mutate_all(
     rows: Rows, genetics: Genetics, population: Population, slots: np.ndarray, n_elite: int, step: float
 ) -> tuple[int, int]:

@@ -7,10 +7,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from foldwise.models.compiling import helper
+from foldwise.models.compiling import helper, inlined, lean_kernel
 from foldwise.models.product_units.backward import Errors, loss_and_gradient
 from foldwise.models.product_units.forward import Rows
-from foldwise.models.vectors.lanes import entry, inlined
 
 MEMORY = 8
 SUFFICIENT_DECREASE = 1e-4
@@ -119,7 +118,7 @@ def _finish_step(work: Workspace, weights: np.ndarray, move: np.ndarray, turn: n
         turn[i] = work.gradient[i] - turn[i] if move[i] != 0 else np.float32(0)
 
 
-@entry
+@lean_kernel
 def descend(
     rows: Rows, errors: Errors, work: Workspace, weights: np.ndarray, n_outputs: int, budget: int, tolerance: float
 ) -> tuple[float, int]:

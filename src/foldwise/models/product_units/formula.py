@@ -1,6 +1,6 @@
 """A fitted network as a formula: its probabilities in float64, its text and its convergence plot."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -8,6 +8,7 @@ import numpy as np
 from scipy.special import expit, softmax
 
 from foldwise.models.product_units.forward import EXP_LIMIT
+from foldwise.models.text import weighted_sum
 
 
 @dataclass(frozen=True, eq=False)
@@ -88,11 +89,6 @@ class Formula:
 def shifted(name: str, zero: float) -> str:
     """A column minus a number, with digits enough for a column of timestamps."""
     return f"([{name}] {'+' if zero < 0 else '-'} {abs(zero):.12g})"
-
-
-def weighted_sum(constant: float, weights: Iterable[float], terms: Iterable[str]) -> str:
-    pairs = zip(weights, terms, strict=True)
-    return f"{constant:.6g}" + "".join(f" {'-' if w < 0 else '+'} {abs(w):.6g} * {term}" for w, term in pairs if w)
 
 
 def plot_curves(curves: dict[str, np.ndarray], ax: Any = None) -> Any:

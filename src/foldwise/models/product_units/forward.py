@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from foldwise.models.compiling import inlined, lean_helper
 from foldwise.models.vectors.lanes import (
     WIDTH,
     aligned_zeros,
@@ -16,12 +17,10 @@ from foldwise.models.vectors.lanes import (
     at_most,
     exp,
     in_blocks,
-    inlined,
     keep_loops_plain,
     larger,
     load,
     log,
-    routine,
     smaller,
     spread,
     store,
@@ -167,7 +166,7 @@ def copy_term(rows: Rows, source: int, target: int) -> None:
         store(rows.terms, block, target, load(rows.terms, block, source))
 
 
-@routine
+@lean_helper
 def cross_entropy(rows: Rows, exponents: np.ndarray, coefficients: np.ndarray, stale: int, n_stale: int) -> float:
     """The mean loss of a network with no linear terms, whose last class scores 0.
 

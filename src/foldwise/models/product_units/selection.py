@@ -4,10 +4,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from foldwise.models.compiling import lean_kernel
 from foldwise.models.product_units.structure import Genetics, mutate_structure
 from foldwise.models.product_units.training import Network, Trainer
 from foldwise.models.vectors.draws import stream_from
-from foldwise.models.vectors.lanes import entry
 
 WEIGHT_COST = 0.3
 """What a non-zero weight must save of the summed loss, unless the penalty is weak."""
@@ -23,7 +23,7 @@ class Member(NamedTuple):
     network: Network
 
 
-@entry
+@lean_kernel
 def _mutate(genetics: Genetics, exponents: np.ndarray, coefficients: np.ndarray, n_hidden: int, heat: float) -> int:
     return mutate_structure(genetics, exponents, coefficients, n_hidden, heat)
 

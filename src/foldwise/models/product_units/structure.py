@@ -5,8 +5,9 @@ from typing import NamedTuple
 import numpy as np
 from numba.cpython.unsafe.numbers import trailing_zeros
 
+from foldwise.models.compiling import inlined, lean_helper
 from foldwise.models.vectors.draws import below, symmetric, uniform
-from foldwise.models.vectors.lanes import inlined, keep_loops_plain, routine
+from foldwise.models.vectors.lanes import keep_loops_plain
 
 ADD_NODES, DELETE_NODES, ADD_LINKS, DELETE_LINKS, FUSE_NODES = range(5)
 N_MUTATIONS = 5
@@ -62,7 +63,7 @@ def _fan_out(coefficients: np.ndarray, node: int) -> int:
     return count
 
 
-@routine
+@lean_helper
 def draw_network(genetics: Genetics, exponents: np.ndarray, coefficients: np.ndarray) -> int:
     """Fill an empty network at random, and return its number of hidden nodes."""
     stream, max_hidden, n_outputs = genetics.stream, len(exponents), len(coefficients)
@@ -196,7 +197,7 @@ def _apply(
     return n_hidden, n_hidden != before
 
 
-@routine
+@lean_helper
 def mutate_structure(
     genetics: Genetics, exponents: np.ndarray, coefficients: np.ndarray, n_hidden: int, heat: float
 ) -> int:

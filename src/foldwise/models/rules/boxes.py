@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from foldwise.models.counting.lean import lean_helper, lean_kernel
+from foldwise.models.compiling import lean_helper, lean_kernel
 
 BOX = np.dtype([("label", "i8"), ("stamp", "i8"), ("first", "i8"), ("last", "i8"), ("size", "i8")])
 """`stamp` says when a box was last made or tried for growth. Its member rows are chained from `first` to `last`."""

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from foldwise.models.counting.lean import lean_helper, lean_kernel
+from foldwise.models.compiling import lean_helper, lean_kernel
 from foldwise.models.counting.ranking import Ranked
 from foldwise.models.counting.tally import Cases, Counter, part, run_end, tally
 

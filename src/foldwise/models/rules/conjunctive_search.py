@@ -4,8 +4,8 @@ from typing import Any
 
 import numpy as np
 
+from foldwise.models.compiling import lean_helper, lean_kernel
 from foldwise.models.counting.entropy import information, least_side
-from foldwise.models.counting.lean import lean_helper, lean_kernel
 from foldwise.models.counting.ranking import Ranked
 from foldwise.models.counting.tally import Cases, Counter, class_weights, part, run_end, tally
 from foldwise.models.counting.thresholds import SLACK, midpoint

@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from foldwise.models.compiling import lean_helper, lean_kernel
 from foldwise.models.counting.cells import refine
-from foldwise.models.counting.lean import lean_helper, lean_kernel
 from foldwise.models.rules.table_merits import Judge, count_cells, vote_without, wins
 
 TO_BAYES, DISCARD = range(2)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from foldwise.models.counting.lean import lean_kernel
+from foldwise.models.compiling import lean_kernel
 
 
 @lean_kernel

@@ -6,12 +6,12 @@ import numpy as np
 from sklearn.utils._param_validation import Interval
 
 from foldwise.models.base import Classifier, Labels
-from foldwise.models.counting.text import number
 from foldwise.models.rules.boxes import find_nearest, level_bit
 from foldwise.models.rules.generalising import Learner, learn
 from foldwise.models.rules.relevance import Relevance
 from foldwise.models.rules.rule_list import rule_text
 from foldwise.models.table import Table
+from foldwise.models.text import number
 
 
 class NNgeClassifier(Classifier):

@@ -6,8 +6,8 @@ import numpy as np
 from sklearn.utils._param_validation import Interval
 
 from foldwise.models.base import Labels
-from foldwise.models.counting.lean import with_enough_room
 from foldwise.models.counting.ranking import Ranked
+from foldwise.models.counting.room import with_enough_room
 from foldwise.models.counting.tally import Cases
 from foldwise.models.counting.thresholds import SLACK
 from foldwise.models.rules.base import RuleListClassifier

@@ -4,8 +4,8 @@ from typing import Any
 
 import numpy as np
 
+from foldwise.models.compiling import lean_helper, lean_kernel
 from foldwise.models.counting.entropy import information
-from foldwise.models.counting.lean import lean_helper, lean_kernel
 from foldwise.models.counting.ranking import Ranked
 from foldwise.models.counting.tally import Cases, part, put
 from foldwise.models.counting.thresholds import SLACK

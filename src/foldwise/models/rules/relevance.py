@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from foldwise.models.counting.lean import lean_helper
+from foldwise.models.compiling import lean_helper
 
 
 class Relevance(NamedTuple):

@@ -8,8 +8,8 @@ from sklearn.utils._param_validation import Interval
 
 from foldwise.models.base import Labels
 from foldwise.models.counting.entropy import xlogx_table
-from foldwise.models.counting.lean import with_enough_room
 from foldwise.models.counting.ranking import Ranked
+from foldwise.models.counting.room import with_enough_room
 from foldwise.models.counting.tally import Cases, Counter
 from foldwise.models.rules.base import RuleListClassifier
 from foldwise.models.rules.ripper_costs import Book, Task

@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from foldwise.models.counting.lean import count_bits, lean_helper, lowest_bit
+from foldwise.models.compiling import lean_helper
+from foldwise.models.counting.bits import count_bits, lowest_bit
 from foldwise.models.counting.tally import Cases
 from foldwise.models.counting.thresholds import SLACK
 from foldwise.models.rules.ripper_rules import CODED_CONDITION

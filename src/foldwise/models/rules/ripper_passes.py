@@ -4,7 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from foldwise.models.counting.lean import OutOfRoom, lean_helper, lean_kernel
+from foldwise.models.compiling import lean_helper, lean_kernel
+from foldwise.models.counting.room import OutOfRoom
 from foldwise.models.counting.tally import Cases, part, put
 from foldwise.models.counting.thresholds import SLACK
 from foldwise.models.rules.ripper_costs import (

@@ -4,9 +4,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from foldwise.models.compiling import lean_helper
 from foldwise.models.counting.entropy import xlogx
-from foldwise.models.counting.lean import OutOfRoom, lean_helper
 from foldwise.models.counting.ranking import Ranked
+from foldwise.models.counting.room import OutOfRoom
 from foldwise.models.counting.tally import Cases, Counter, part, put, tally
 from foldwise.models.counting.thresholds import SLACK
 from foldwise.models.rules.rule_list import AT_LEAST, AT_MOST, EQUAL

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from foldwise.models.counting.lean import lean_kernel
-from foldwise.models.counting.text import number, verdict
+from foldwise.models.compiling import lean_kernel
 from foldwise.models.counting.thresholds import SLACK
 from foldwise.models.table import Column
+from foldwise.models.text import number, verdict
 
 EQUAL, AT_MOST, ABOVE, AT_LEAST = range(4)
 SYMBOLS = ("=", "<=", ">", ">=")

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from foldwise.models.base import generator_from
-from foldwise.models.counting.lean import lean_helper, lean_kernel
+from foldwise.models.compiling import lean_helper, lean_kernel
 
 MULTIPLIER, INCREMENT, MASK = np.uint64(0x5DEECE66D), np.uint64(11), np.uint64(2**48 - 1)
 

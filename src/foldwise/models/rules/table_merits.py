@@ -5,8 +5,8 @@ from typing import NamedTuple
 import numpy as np
 
 from foldwise.models.base import Labels
+from foldwise.models.compiling import lean_helper, lean_kernel
 from foldwise.models.counting.cells import Numberer, refine
-from foldwise.models.counting.lean import lean_helper, lean_kernel
 from foldwise.models.counting.thresholds import SLACK
 
 ROUNDING = 1e-12

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from foldwise.models.counting.lean import lean_helper
+from foldwise.models.compiling import lean_helper
 from foldwise.models.counting.ranking import Ranked
 from foldwise.models.counting.thresholds import SLACK
 from foldwise.models.trees.nodes import (

@@ -6,8 +6,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from foldwise.models.counting.lean import OutOfRoom, lean_helper
+from foldwise.models.compiling import lean_helper
 from foldwise.models.counting.ranking import Ranked
+from foldwise.models.counting.room import OutOfRoom
 from foldwise.models.counting.tally import Cases, class_weights, part, put
 from foldwise.models.counting.thresholds import SLACK
 

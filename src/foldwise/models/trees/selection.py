@@ -5,8 +5,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from foldwise.models.compiling import lean_helper
 from foldwise.models.counting.entropy import best_cut, information, least_side, xlogx, xlogx_table
-from foldwise.models.counting.lean import lean_helper
 from foldwise.models.counting.level_tally import LevelCounter, count_levels, list_classes, read_levels
 from foldwise.models.counting.ranking import Ranked
 from foldwise.models.counting.tally import Cases, Counter, part, run_end, tally

@@ -6,12 +6,13 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from foldwise.models.counting.lean import lean_helper, lean_kernel, with_enough_room
+from foldwise.models.compiling import lean_helper, lean_kernel
 from foldwise.models.counting.ranking import Ranked
+from foldwise.models.counting.room import with_enough_room
 from foldwise.models.counting.tally import Cases
-from foldwise.models.counting.text import number, verdict
 from foldwise.models.counting.thresholds import SLACK
 from foldwise.models.table import Column
+from foldwise.models.text import number, verdict
 from foldwise.models.trees.growing import grow, list_nodes
 from foldwise.models.trees.nodes import Draft
 from foldwise.models.trees.selection import Selector

@@ -3,7 +3,7 @@
 import numpy as np
 from scipy.special import ndtri
 
-from foldwise.models.vectors.lanes import inlined
+from foldwise.models.compiling import inlined
 
 QUANTILES = 4096
 NORMAL_QUANTILES = ndtri((np.arange(QUANTILES) + 0.5) / QUANTILES).astype(np.float32)

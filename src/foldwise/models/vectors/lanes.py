@@ -11,22 +11,15 @@ from typing import Any
 
 import numpy as np
 from llvmlite import ir
-from numba import extending, types
+from numba import types
 from numba.core import cgutils
 from numba.extending import lower_builtin, models, register_model, type_callable
 
-from foldwise.models.compiling import helper, kernel
+from foldwise.models.compiling import inlined, intrinsic
 
 WIDTH = 32
 FLOATS, INTEGERS = ir.VectorType(ir.FloatType(), WIDTH), ir.VectorType(ir.IntType(32), WIDTH)
 CACHE_LINE = 64
-
-intrinsic: Any = extending.intrinsic  # its annotations count the typing context as an argument
-
-# Nothing here allocates, so the reference counts of arrays, which cost more than a small evaluation, are left out.
-entry = kernel(_nrt=False)
-routine = helper(_nrt=False)
-inlined = helper(_nrt=False, forceinline=True)
 
 
 def aligned_zeros(*shape: int) -> np.ndarray:

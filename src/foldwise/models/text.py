@@ -1,6 +1,6 @@
-"""The wording that printed trees, rules and tables have in common."""
+"""The wording that printed trees, rules, tables and networks have in common."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 import pandas as pd
@@ -20,3 +20,8 @@ def class_table(lines: Sequence[tuple[str, np.ndarray]], classes: np.ndarray) ->
     """Named lines of one figure per class."""
     names, figures = zip(*lines, strict=True)
     return pd.DataFrame(np.array(figures), names, classes).to_string(float_format="{:.4g}".format)
+
+
+def weighted_sum(constant: float, weights: Iterable[float], terms: Iterable[str]) -> str:
+    pairs = zip(weights, terms, strict=True)
+    return f"{constant:.6g}" + "".join(f" {'-' if w < 0 else '+'} {abs(w):.6g} * {term}" for w, term in pairs if w)
