@@ -29,8 +29,11 @@ def test_values_mean_what_they_look_like(project):
     assert study.protocol.score_training
 
 
-@pytest.mark.parametrize("saved", [TYPED.encode("utf-8-sig"), TYPED.encode("utf-16"), TYPED.replace("\n", " \r\n")])
-def test_a_study_saved_on_windows_is_the_same_study(project, saved):
+@pytest.mark.parametrize(
+    "saved",
+    [TYPED.encode("utf-8-sig"), TYPED.encode("utf-16"), TYPED.replace("\n", " \r\n"), TYPED.replace(" ", "\xa0")],
+)
+def test_a_study_saved_on_windows_or_pasted_is_the_same_study(project, saved):
     assert loaded(project, saved) == loaded(project, TYPED)
 
 

@@ -28,12 +28,14 @@ def parser() -> ArgumentParser:
         sub.set_defaults(function=f"foldwise.cli.{module}")
         return sub
 
-    epilog = "Other options go to Snakemake, such as --cores 8, --dry-run or --profile slurm. Put them last."
+    epilog = "Other options go to Snakemake, such as --dry-run or --config fit_timeout_s=60. Put them last."
     run = command("run", "run.run", "run studies, or compare a set of models on data files", epilog=epilog)
     run.add_argument(
         "studies", nargs="+", metavar="STUDY", help="a shipped study, `published`, a study file or a data file"
     )
     _reading_options(run)
+    run.add_argument("-c", "--cores", metavar="N", help="the cores to use (default: all)")
+    run.add_argument("--profile", help="slurm, generic, or the folder of any Snakemake profile")
     run.add_argument("--mirror", metavar="DIR", help="look here for a data file before downloading it")
     run.add_argument("--offline", action="store_true", help="leave out the sets that only a data site has")
     run.add_argument("--retry-failed", action="store_true", help="fit again the folds that raised an error")

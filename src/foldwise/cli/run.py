@@ -3,13 +3,14 @@
 import io
 import json
 import os
-from contextlib import redirect_stderr
+from contextlib import nullcontext, redirect_stderr
 from pathlib import Path
 from typing import Any
 
 import yaml
 from snakemake.cli import args_to_api, parse_args
 from snakemake.exceptions import CliException
+from snakemake.utils import available_cpu_count
 
 from foldwise.cli.progress import progress_bar
 from foldwise.errors import StudyError
@@ -24,31 +25,42 @@ INSPECTING = ("dryrun", "dag", "rulegraph", "filegraph", "summary", "report", "v
 
 def run(
     studies: list[str],
+    cores: str | None,
+    profile: str | None,
     mirror: str | None,
     offline: bool,
     retry_failed: bool,
     snakemake_options: list[str],
     **reading: Any,
 ) -> int:
+    options = ["--snakefile", str(PIPELINE / "Snakefile"), "--workflow-profile", str(PIPELINE / "profiles/default")]
+    options += ["--profile", _profile_folder(profile)] if profile else []
+    options += ["--cores", cores] if cores else []
+    parser, arguments = _parsed([*options, *snakemake_options])
+    config = {
+        "studies": _study_names(studies, reading),
+        "mirror": mirror,
+        "offline": offline,
+        "retry_failed": retry_failed,
+    }
+    arguments.config = [
+        *(f"{key}={json.dumps(value)}" for key, value in config.items() if value),
+        *(arguments.config or ()),
+    ]
+    if arguments.cores is None and arguments.jobs is None and arguments.executor in (None, "local"):
+        arguments.cores = available_cpu_count()
+    with nullcontext() if any(getattr(arguments, option, None) for option in INSPECTING) else progress_bar():
+        return int(not args_to_api(arguments, parser))
+
+
+def _study_names(studies: list[str], reading: dict[str, Any]) -> list[str]:
+    """The data files among the arguments make up one study."""
     files = [name for name in studies if _is_data(name)]
     reading = {key: value for key, value in reading.items() if value}
     if reading and not files:
         raise StudyError(f"--{next(iter(reading))} goes with a data file, and {studies[0]} is not one that exists.")
     names = [each for name in studies if name not in files for each in (PUBLISHED if name == "published" else [name])]
-    names += [str(_study_of(files, reading))] if files else []
-    given = {"mirror": mirror, "offline": offline, "retry_failed": retry_failed}
-    config = {"studies": names, **{key: value for key, value in given.items() if value}}
-    options = [*_own_options(), *map(_shipped_profile, ["", *snakemake_options], snakemake_options)]
-    parser, arguments = _parsed(options)
-    arguments.config = [*(f"{key}={json.dumps(value)}" for key, value in config.items()), *(arguments.config or ())]
-    if arguments.cores is None and arguments.executor in (None, "local"):
-        arguments.cores = (
-            arguments.jobs or len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-        )
-    if any(getattr(arguments, option, None) for option in INSPECTING):
-        return int(not args_to_api(arguments, parser))
-    with progress_bar():
-        return int(not args_to_api(arguments, parser))
+    return [*names, str(_study_of(files, reading))] if files else names
 
 
 def _parsed(options: list[str]) -> Any:
@@ -63,15 +75,10 @@ def _parsed(options: list[str]) -> Any:
         raise StudyError(str(error)) from None
 
 
-def _own_options() -> list[str]:
-    return ["--snakefile", str(PIPELINE / "Snakefile"), "--workflow-profile", str(PIPELINE / "profiles/default")]
-
-
-def _shipped_profile(previous: str, option: str) -> str:
-    """`--profile slurm` and `--profile profiles/slurm` work outside a clone too."""
-    shipped = PIPELINE / "profiles" / Path(option).name
-    is_name = previous == "--profile" and option.removeprefix("profiles/") == shipped.name
-    return str(shipped) if is_name and not Path(option).exists() and shipped.is_dir() else option
+def _profile_folder(name: str) -> str:
+    """`slurm` and `profiles/slurm` work outside a clone too."""
+    shipped = PIPELINE / "profiles" / name.removeprefix("profiles/")
+    return str(shipped) if not Path(name, "config.yaml").exists() and shipped.is_dir() else name
 
 
 def _is_data(name: str) -> bool:

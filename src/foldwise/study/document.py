@@ -18,7 +18,8 @@ Loader = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 def read_document(path: Path) -> Any:
     """Unlike plain YAML: `positive: no` is text, `1e-3` is a number, `None` is null, and a repeated key is an error."""
     try:
-        loader = Loader(path.read_bytes())
+        # Text pasted from a web page has no-break spaces, which YAML would take for letters.
+        loader = Loader(path.read_bytes().replace("\N{NO-BREAK SPACE}".encode(), b" "))
         root = loader.get_single_node()
         if root is None:
             return None

@@ -23,7 +23,7 @@ class Step(Spec):
     @classmethod
     def _known(cls, name: str) -> str:
         if "." not in name and name not in BUILT_IN_STEPS:
-            raise ValueError(f"unknown step {name!r}; {suggestion(name, BUILT_IN_STEPS)}")
+            raise ValueError(f"unknown step {name!r}; {suggestion(name, [*BUILT_IN_STEPS, *RECIPES])}")
         return name
 
 

@@ -12,10 +12,10 @@ Tags = dict[str, str | float]
 
 def suggestion(word: object, valid: Iterable[str]) -> str:
     """The end of a message about an unknown word: the nearest valid one, or a short list of them."""
-    choices = sorted(valid)
-    nearest = get_close_matches(str(word), choices, n=1, cutoff=0.5)
-    if nearest:
-        return f"did you mean {nearest[0]!r}?"
+    choices = sorted(map(str, valid))
+    by_lower_case = {choice.lower(): choice for choice in choices}
+    if nearest := get_close_matches(str(word).lower(), by_lower_case, n=1, cutoff=0.5):
+        return f"did you mean {by_lower_case[nearest[0]]!r}?"
     return f"choose from {', '.join(choices[:25])}" + (", ..." if len(choices) > 25 else "")
 
 
