@@ -127,7 +127,7 @@ def test_a_full_disk_damages_nothing(project, monkeypatch):
     for needed in fit.inputs:
         make(needed)
     with monkeypatch.context() as patch, pytest.raises(OSError, match="No space") as raised:
-        patch.setattr(tables, "_write_parquet", fill)
+        patch.setattr(tables.storage, "_write_parquet", fill)
         make(fit)
     assert "disk is full" in explained(raised.value)
     assert not list(fit.output.parent.glob("*.parquet"))

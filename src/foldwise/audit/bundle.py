@@ -14,6 +14,7 @@ from foldwise.audit.layout import MANIFEST, inside, published_files, read_manife
 from foldwise.audit.manifest import stored_tables
 from foldwise.audit.rescore import altered, rescore
 from foldwise.errors import FoldwiseError
+from foldwise.files import atomic
 from foldwise.report.analysis import analyse
 from foldwise.report.build import build
 from foldwise.report.plots import plot
@@ -31,7 +32,7 @@ def write_bundle(study: str, output: Path) -> None:
     _refuse(altered(Path(), recorded) + altered(folder, manifest["outputs"].items()))
     members = {name: Path(name) for name, _ in recorded}
     members |= {name: folder / name for name in [*manifest["outputs"], MANIFEST]}
-    with TemporaryDirectory() as temporary, tables.atomic(output) as scratch:
+    with TemporaryDirectory() as temporary, atomic(output) as scratch:
         for table in manifest["data"].values():
             members[table["path"]] = _labels_of(Path(table["path"]), Path(temporary))
         members["study.yaml"] = Path(temporary, "study.yaml")
@@ -57,7 +58,7 @@ def rebuild(bundle: Path, output: Path) -> str:
     """Write the scores, tables, figures and report into a new folder, and return the finding."""
     if output.exists():
         raise FoldwiseError(f"{output} exists already; name a new folder with --output.")
-    with TemporaryDirectory() as temporary, tables.atomic(output) as scratch:
+    with TemporaryDirectory() as temporary, atomic(output) as scratch:
         root, work = Path(temporary, "bundle"), Path(temporary)
         _refuse(altered(root, _unpack(bundle, root).items()))
         manifest = read_manifest(root)

@@ -8,9 +8,10 @@ from pathlib import Path
 from typing import Any
 
 from foldwise.audit.layout import published_files
+from foldwise.files import atomic
 from foldwise.study.jobs import content_hash
 from foldwise.study.settings import PIPELINE
-from foldwise.tables import FORMAT_VERSION, atomic
+from foldwise.tables import FORMAT_VERSION
 
 
 def write_manifest(

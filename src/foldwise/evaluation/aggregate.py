@@ -13,6 +13,7 @@ from foldwise.data.rare_classes import rare_class_warnings
 from foldwise.data.store import StoredData
 from foldwise.evaluation.published import read_published
 from foldwise.evaluation.scoring import MEASURED, Columns, StoredFits
+from foldwise.files import atomic
 from foldwise.study.schema import Protocol, Study
 
 SCHEMAS = (tables.SCORES, tables.TIMINGS, tables.SUMMARY, tables.CONFUSION, tables.ROC)
@@ -53,7 +54,7 @@ def aggregate(
         "published": read_published(published) if isinstance(published, Path) else published,
         **environment,
     }
-    with tables.atomic(output) as scratch:
+    with atomic(output) as scratch:
         for schema in SCHEMAS:
             tables.write(scratch / f"{schema.name}.csv", schema, _joined(pieces[schema.name], schema))
         (scratch / "study.json").write_text(json.dumps(context, indent=1))

@@ -14,6 +14,7 @@ from foldwise.data.folds import FoldSource
 from foldwise.data.store import FailedFold, StoredData
 from foldwise.evaluation.fitting import Fitter
 from foldwise.evaluation.journal import FitKey, Journal, Rows, Stopwatch
+from foldwise.files import atomic
 from foldwise.study.attempts import failure_note
 from foldwise.study.jobs import Snapshot, refuse_edits
 from foldwise.study.model_entries import import_paths
@@ -92,5 +93,5 @@ def _note_failures(output: Path, statuses: set[str], run_id: str) -> None:
     if statuses == {"ok"}:
         failure_note(output).unlink(missing_ok=True)
         return
-    with tables.atomic(failure_note(output)) as scratch:
+    with atomic(failure_note(output)) as scratch:
         scratch.write_text(json.dumps({"run_id": run_id, "interrupted": bool(statuses - {"ok", "error"})}))

@@ -15,7 +15,7 @@ from foldwise.study.analysis import PUBLISHED_ONLY
 from foldwise.study.perturbations import CLEAN
 from foldwise.study.reading import ReadOptions
 from foldwise.study.spec import suggestion
-from foldwise.tables import FORMULA_START
+from foldwise.tables.storage import FORMULA_START
 
 ROLES = {
     "dataset": r"(data_?sets?|data|task|problem)(_?(name|id))?",

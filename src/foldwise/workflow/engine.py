@@ -31,6 +31,11 @@ def is_forced(workflow: Any) -> bool:
     return bool(workflow.dag_settings.forceall or workflow.dag_settings.forcerun)
 
 
+def local_cores(workflow: Any) -> int:
+    settings = workflow.resource_settings
+    return (settings.cores if workflow.local_exec else settings.local_cores) or 1
+
+
 def lift_rate_limit(workflow: Any) -> None:
     """The limiter starts a timer at every scheduling step, and no flag turns it off. A cluster still needs it."""
     if workflow.local_exec:

@@ -110,6 +110,9 @@ class Pipeline:
         engine.signal_interrupts(self._workers.stopping)
         with _stopping_on_error():
             self._lock = lock_results()
+            due = [job.call for job in self._jobs.values() if job.rule in FIT_RULES and not job.output.exists()]
+            if due:
+                self._workers.warm_up(due[0], min(len(due), engine.local_cores(self._workflow)))
             self._check_models()
 
     def _check_models(self) -> None:

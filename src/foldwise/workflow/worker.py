@@ -16,6 +16,7 @@ PR_SET_PDEATHSIG = 1
 def prepare(parent: int) -> None:
     """One thread, so that sums never depend on the core count; and no life beyond the main process."""
     os.environ.update(dict.fromkeys(THREAD_LIMITS, "1"))
+    os.environ["ARROW_DEFAULT_MEMORY_POOL"] = "system"  # Arrow's own pool holds on to a large table's memory
     signal.signal(signal.SIGTERM, signal.SIG_DFL)  # a Python handler would wait for compiled code to return
     if sys.platform == "linux":
         ctypes.CDLL(None).prctl(PR_SET_PDEATHSIG, signal.SIGKILL)
@@ -28,6 +29,11 @@ def prepare(parent: int) -> None:
 
 
 def call(name: str, arguments: dict[str, Any]) -> Any:
+    load(name)
+    return imported(name)(**arguments)
+
+
+def load(name: str) -> None:
     if name.rpartition(".")[0] not in sys.modules:
         # Collecting garbage takes a third of the time of these imports, and finds none.
         gc.disable()
@@ -36,4 +42,3 @@ def call(name: str, arguments: dict[str, Any]) -> Any:
         finally:
             gc.freeze()
             gc.enable()
-    return imported(name)(**arguments)

@@ -66,6 +66,12 @@ class Workers:
                     raise
                 lost[watch.label] = "crashed", str(error)
 
+    def warm_up(self, name: str, count: int) -> None:
+        """Start this many workers at once on the imports of a function."""
+        for pool in [self._borrow() for _ in range(count)]:
+            pool.schedule(worker.load, (name,))
+            self._idle.append(pool)
+
     def close(self) -> None:
         pools, self._idle = self._idle, []
         for pool in pools:

@@ -1,0 +1,36 @@
+"""Every table's schema, and the one read and one atomic write that validate against it."""
+
+from foldwise.tables.schemas import (
+    CONFUSION,
+    DATA,
+    FITS,
+    FOLD_DATA,
+    FOLDS,
+    PUBLISHED,
+    ROC,
+    SCORES,
+    SUMMARY,
+    TIMINGS,
+    Schema,
+)
+from foldwise.tables.storage import FORMAT_VERSION, read, read_blocks, read_facts, write, write_csv
+
+__all__ = [
+    "CONFUSION",
+    "DATA",
+    "FITS",
+    "FOLDS",
+    "FOLD_DATA",
+    "FORMAT_VERSION",
+    "PUBLISHED",
+    "ROC",
+    "SCORES",
+    "SUMMARY",
+    "TIMINGS",
+    "Schema",
+    "read",
+    "read_blocks",
+    "read_facts",
+    "write",
+    "write_csv",
+]

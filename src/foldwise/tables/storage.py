@@ -1,0 +1,156 @@
+"""Reading and writing tables, each validated against its schema."""
+
+import json
+import re
+from collections.abc import Iterable, Iterator, Mapping, Set
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import pyarrow
+import pyarrow.parquet as pq
+from pandera.errors import SchemaError, SchemaErrors
+
+from foldwise.errors import TableError
+from foldwise.files import atomic
+from foldwise.tables.schemas import DATA, FOLD_DATA, Schema
+
+FORMAT_VERSION = 1
+# A spreadsheet runs a cell that starts with one of these; a leading apostrophe makes it text.
+FORMULA_START = r"^(?='*[=+\-@\t\r])"
+
+
+def _validated(frame: pd.DataFrame, schema: Schema, path: Path) -> pd.DataFrame:
+    try:
+        return schema.pandera.validate(frame, inplace=True)
+    except (SchemaError, SchemaErrors) as error:
+        broken_rule = re.search(r'ValueError\("(.*)"\)', str(error))
+        raise _damaged(path, broken_rule[1] if broken_rule else " ".join(str(error).split())[:300]) from None
+
+
+def write(
+    path: Path, schema: Schema, table: pd.DataFrame | Iterable[pd.DataFrame], facts: Mapping[str, Any] | None = None
+) -> None:
+    """Write CSV or Parquet, by the suffix. Parquet may come in blocks, and carries `facts` and the format version."""
+    blocks = (_validated(block, schema, path) for block in ([table] if isinstance(table, pd.DataFrame) else table))
+    with atomic(path) as scratch:
+        if path.suffix == ".csv":
+            write_csv(scratch, pd.concat(blocks))
+            return
+        header = json.dumps({"format": FORMAT_VERSION, "table": schema.name, **(facts or {})})
+        _write_parquet(scratch, (_to_arrow(block, schema, header) for block in blocks), schema)
+
+
+def write_csv(path: Path, frame: pd.DataFrame) -> None:
+    """Write a frame so that a spreadsheet shows its text as text."""
+    names = pd.Index(frame.columns.astype(str)).str.replace(FORMULA_START, "'", regex=True)
+    _with_text_replaced(frame, FORMULA_START, "'").to_csv(path, index=False, header=list(names), lineterminator="\n")
+
+
+def _with_text_replaced(frame: pd.DataFrame, pattern: str, replacement: str) -> pd.DataFrame:
+    frame = frame.copy(deep=False)
+    for position, (_, cells) in enumerate(frame.items()):
+        if cells.dtype.kind == "O":
+            distinct = pd.Series([cell for cell in cells.unique() if isinstance(cell, str)], dtype=object)
+            replaced = distinct.str.replace(pattern, replacement, regex=True)
+            if changes := {old: new for old, new in zip(distinct, replaced, strict=True) if old != new}:
+                frame.isetitem(position, cells.astype(object).replace(changes))
+    return frame
+
+
+def _to_arrow(frame: pd.DataFrame, schema: Schema, header: str) -> pyarrow.Table:
+    def column(name: str) -> pyarrow.Array:
+        if name not in schema.columns or not schema.columns[name].item:
+            cells = frame[name]
+            return pyarrow.array(cells.tolist(), pyarrow.string()) if cells.dtype.kind == "O" else cells.to_numpy()
+        arrays = frame[name].tolist()
+        items = arrays[0] if len(arrays) == 1 else np.concatenate(arrays)
+        return pyarrow.LargeListArray.from_arrays(np.cumsum([0, *map(len, arrays)]), items)
+
+    return pyarrow.table({name: column(name) for name in frame.columns}, metadata={"foldwise": header})
+
+
+def _write_parquet(path: Path, blocks: Iterator[pyarrow.Table], schema: Schema) -> None:
+    first = next(blocks)
+    # Features hardly compress, and are the bulk of the reading and writing.
+    compression = "none" if schema in (DATA, FOLD_DATA) else "zstd"
+    options = {"use_dictionary": False, "write_statistics": False, "write_page_checksum": True}
+    with pq.ParquetWriter(path, first.schema, compression=compression, **options) as writer:
+        writer.write_table(first)
+        del first
+        for block in blocks:
+            writer.write_table(block)
+
+
+def read(path: Path, schema: Schema, columns: list[str] | None = None) -> pd.DataFrame:
+    """The whole table, or those of `columns` that it has."""
+    if path.suffix == ".csv":
+        types = {name: str if column.dtype is None else str(column.dtype) for name, column in schema.columns.items()}
+        blank = {name: [""] for name, kind in types.items() if kind == "float64"}
+        with _blaming(path):
+            frame = pd.read_csv(path, dtype=types, keep_default_na=False, na_values=blank)
+        return _validated(_with_text_replaced(frame, "^'" + FORMULA_START[1:], ""), schema, path)
+    with _open(path, schema) as file:
+        return _read_groups(file, range(file.num_row_groups), path, schema, columns)
+
+
+def read_blocks(path: Path, schema: Schema, folds: Set[tuple[int, int]]) -> Iterator[pd.DataFrame]:
+    """The blocks that hold any of these (repeat, fold) pairs, one in memory at a time."""
+    with _open(path, schema) as file:
+        for position in range(file.num_row_groups):
+            with _blaming(path, "column 'repeat' or 'fold': "):
+                keys = file.read_row_group(position, ["repeat", "fold"], use_threads=False).to_pydict()
+            if not folds.isdisjoint(zip(*keys.values(), strict=True)):
+                yield _read_groups(file, [position], path, schema)
+
+
+def read_facts(path: Path, schema: Schema) -> dict[str, Any]:
+    with _open(path, schema) as file:
+        return _facts(file)
+
+
+def _facts(file: pq.ParquetFile) -> dict[str, Any]:
+    return json.loads((file.schema_arrow.metadata or {}).get(b"foldwise", b"{}"))
+
+
+def _open(path: Path, schema: Schema) -> pq.ParquetFile:
+    with _blaming(path):
+        file = pq.ParquetFile(path, page_checksum_verification=True)
+        facts = _facts(file)
+    if facts.get("format", 0) > FORMAT_VERSION:
+        raise TableError(
+            f"{path} has format {facts['format']}; this Foldwise reads up to {FORMAT_VERSION}. Upgrade it."
+        )
+    if facts.get("table") != schema.name:
+        _read_groups(file, range(file.num_row_groups), path, schema)  # names a column if one is at fault
+        raise _damaged(path, f"it is not a {schema.name} table that Foldwise wrote")
+    return file
+
+
+def _read_groups(
+    file: pq.ParquetFile, groups: Iterable[int], path: Path, schema: Schema, columns: list[str] | None = None
+) -> pd.DataFrame:
+    try:
+        table = file.read_row_groups(list(groups), columns, use_threads=False)
+    except (OSError, pyarrow.ArrowException) as error:
+        for name in file.schema_arrow.names:
+            with _blaming(path, f"column {name!r}: "):
+                file.read([name])
+        raise _damaged(path, str(error)) from None
+    return _validated(table.to_pandas(use_threads=False, ignore_metadata=True, split_blocks=True), schema, path)
+
+
+@contextmanager
+def _blaming(path: Path, place: str = "") -> Iterator[None]:
+    try:
+        yield
+    except (OSError, ValueError, pyarrow.ArrowException) as error:
+        raise _damaged(path, f"{place}{error}") from None
+
+
+def _damaged(path: Path, fault: str) -> TableError:
+    error = TableError(f"{path} is damaged: {fault.strip().rstrip('.')}. Delete it, and the next run makes it again.")
+    error.fault = fault
+    return error
