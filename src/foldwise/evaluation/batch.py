@@ -3,6 +3,7 @@
 import json
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
+from contextlib import closing
 from pathlib import Path
 from typing import Any
 
@@ -47,7 +48,7 @@ def fit_batch(
     keys = [(*fold, run) for fold in source.keys(positions) for run in range(model["runs"])]
     done = successes(earlier, source.data) | journal.finished
     done |= {key: fitter.failure(key, *lost[_label(key)]) for key in keys if _label(key) in lost}
-    with stopwatch:
+    with stopwatch, closing(journal):
         for key, rows in _fit_each(fitter, [key for key in keys if key not in done]):
             refuse_edits(watched, output)
             done[key] = rows

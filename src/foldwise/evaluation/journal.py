@@ -7,7 +7,7 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext, suppress
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, BinaryIO, Self
 
 from foldwise.study.attempts import UNTIMED, running_note
 
@@ -21,6 +21,7 @@ class Journal:
     def __init__(self, table: Path) -> None:
         table.parent.mkdir(parents=True, exist_ok=True)
         self._path = table.with_name(f".partial-{table.stem}.journal")
+        self._file: BinaryIO | None = None
         self.finished: dict[FitKey, Rows] = {}
         with suppress(FileNotFoundError), self._path.open("r+b") as file:
             intact = 0
@@ -31,9 +32,13 @@ class Journal:
             file.truncate(intact)
 
     def add(self, key: FitKey, rows: Rows) -> None:
-        self.finished[key] = rows
-        with self._path.open("ab") as file:
-            pickle.dump({key: rows}, file)
+        self._file = self._file or self._path.open("ab")
+        pickle.dump({key: rows}, self._file)
+        self._file.flush()
+
+    def close(self) -> None:
+        if self._file:
+            self._file.close()
 
     def discard(self) -> None:
         self._path.unlink(missing_ok=True)

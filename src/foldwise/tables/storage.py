@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterable, Iterator, Mapping, Set
+from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
@@ -15,11 +15,14 @@ from pandera.errors import SchemaError, SchemaErrors
 
 from foldwise.errors import TableError
 from foldwise.files import atomic
-from foldwise.tables.schemas import DATA, FOLD_DATA, Schema
+from foldwise.tables.schemas import DATA, FOLD_DATA, FOLDS, Schema
 
 FORMAT_VERSION = 1
+MAX_KEPT, MAX_KEPT_BYTES = 64, 4_000_000
 # A spreadsheet runs a cell that starts with one of these; a leading apostrophe makes it text.
 FORMULA_START = r"^(?='*[=+\-@\t\r])"
+
+_kept: dict[tuple[Any, ...], pd.DataFrame] = {}
 
 
 def _validated(frame: pd.DataFrame, schema: Schema, path: Path) -> pd.DataFrame:
@@ -130,7 +133,20 @@ def _open(path: Path, schema: Schema) -> pq.ParquetFile:
 
 
 def _read_groups(
-    file: pq.ParquetFile, groups: Iterable[int], path: Path, schema: Schema, columns: list[str] | None = None
+    file: pq.ParquetFile, groups: Sequence[int], path: Path, schema: Schema, columns: list[str] | None = None
+) -> pd.DataFrame:
+    """Every model of a study reads the same data and folds, so a worker keeps the small ones that it has validated."""
+    if schema not in (DATA, FOLDS, FOLD_DATA) or (state := path.stat()).st_size > MAX_KEPT_BYTES:
+        return _decoded(file, groups, path, schema, columns)
+    key = path.absolute(), state.st_ino, state.st_ctime_ns, tuple(groups), str(columns)
+    _kept[key] = _kept.pop(key) if key in _kept else _decoded(file, groups, path, schema, columns)
+    if len(_kept) > MAX_KEPT:
+        del _kept[next(iter(_kept))]
+    return _kept[key].copy(deep=False)
+
+
+def _decoded(
+    file: pq.ParquetFile, groups: Sequence[int], path: Path, schema: Schema, columns: list[str] | None
 ) -> pd.DataFrame:
     try:
         table = file.read_row_groups(list(groups), columns, use_threads=False)
