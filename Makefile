@@ -4,7 +4,7 @@ BIN := .venv/bin
 .PHONY: run test install lint
 
 run: install
-	$(BIN)/snakemake --cores all --quiet rules host
+	$(BIN)/foldwise run
 
 test: install
 	$(BIN)/pytest --numprocesses auto --dist worksteal

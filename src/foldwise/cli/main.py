@@ -31,7 +31,7 @@ def parser() -> ArgumentParser:
     epilog = "Other options go to Snakemake, such as --dry-run or --config fit_timeout_s=60. Put them last."
     run = command("run", "run.run", "run studies, or compare a set of models on data files", epilog=epilog)
     run.add_argument(
-        "studies", nargs="+", metavar="STUDY", help="a shipped study, `published`, a study file or a data file"
+        "studies", nargs="*", metavar="STUDY", help="a shipped study, `published`, a study or data file (default: tour)"
     )
     _reading_options(run)
     run.add_argument("-c", "--cores", metavar="N", help="the cores to use (default: all)")

@@ -58,7 +58,7 @@ def _study_names(studies: list[str], reading: dict[str, Any]) -> list[str]:
     files = [name for name in studies if _is_data(name)]
     reading = {key: value for key, value in reading.items() if value}
     if reading and not files:
-        raise StudyError(f"--{next(iter(reading))} goes with a data file, and {studies[0]} is not one that exists.")
+        raise StudyError(f"--{next(iter(reading))} goes with a data file, but there is none in: {' '.join(studies)}")
     names = [each for name in studies if name not in files for each in (PUBLISHED if name == "published" else [name])]
     return [*names, str(_study_of(files, reading))] if files else names
 
