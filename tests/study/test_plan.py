@@ -119,6 +119,7 @@ def test_secrets_and_machine_paths_are_scrubbed():
     }
     shown = {"url": ["https://host/a.csv"], "path": ".../a.csv", "params": {"api_key": "(hidden)", "max_tokens": 5}}
     assert scrubbed(typed) == shown
+    assert scrubbed({"name": "/a/b", "tune": {"token": ["x"]}}) == {"name": "/a/b", "tune": {"token": ["(hidden)"]}}
 
 
 def test_an_untuned_fit_does_not_depend_on_the_code_of_metrics_or_reports():

@@ -11,17 +11,20 @@ from foldwise.study.jobs import CORE_PACKAGES, DISTRIBUTIONS, package_version
 from foldwise.study.settings import RESOURCES
 
 SECRET_KEY = re.compile(r"(^|_)(secret|password|passwd|token|api_?key|access_key|credentials?|auth)(_key)?$", re.I)
+NAME_KEYS = ("name", "control", "start", "models", "datasets")
 OUTSIDE_PATH = re.compile(r"(/|~|\.\./|[A-Za-z]:\\).*[/\\]([^/\\]+)[/\\]?")
 URL = re.compile(r"(\w+://)([^/\s]*@)?([^?#\s]*)\S*")
 
 
-def scrubbed(value: Any) -> Any:
+def scrubbed(value: Any, key: str = "") -> Any:
     if isinstance(value, dict):
-        return {key: "(hidden)" if SECRET_KEY.search(key) and item else scrubbed(item) for key, item in value.items()}
+        return {name: scrubbed(item, key if SECRET_KEY.search(key) else name) for name, item in value.items()}
     if isinstance(value, list):
-        return [scrubbed(item) for item in value]
-    if not isinstance(value, str):
+        return [scrubbed(item, key) for item in value]
+    if not isinstance(value, str) or key in NAME_KEYS:
         return value
+    if SECRET_KEY.search(key):
+        return "(hidden)"
     if url := URL.fullmatch(value):
         return url[1] + url[3]
     path = OUTSIDE_PATH.fullmatch(value)
