@@ -7,6 +7,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+DISK_FULL = "The disk is full. Finished results are intact: free some space (see `foldwise prune`) and run again."
+
 
 @contextmanager
 def atomic(path: Path) -> Iterator[Path]:
@@ -31,5 +33,5 @@ def discard(path: Path) -> None:
 
 def explained(error: OSError) -> str:
     if error.errno in (errno.ENOSPC, errno.EDQUOT):
-        return "The disk is full. Finished results are intact: free some space (see `foldwise prune`) and run again."
+        return DISK_FULL
     return f"{error.filename or 'A file'}: {error.strerror or error}"

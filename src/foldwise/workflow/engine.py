@@ -1,6 +1,8 @@
 """All that leans on Snakemake's finer behaviour. `tests/workflow` has a test for each point."""
 
+import errno
 import logging
+import os
 import signal
 import sys
 from threading import Event
@@ -8,13 +10,24 @@ from typing import Any, NoReturn
 
 from snakemake.logging import logger
 
+from foldwise.files import DISK_FULL
+
 
 class Reported(Exception):
     """Fails a job whose error the user has been told of. Snakemake's own account, a traceback, is dropped."""
 
 
 def hide_reported_errors() -> None:
-    logger.addFilter(lambda record: record.levelno < logging.ERROR or Reported.__name__ not in record.getMessage())
+    """On a full disk, Snakemake's own records and log fail too, each with a traceback."""
+
+    def is_shown(record: logging.LogRecord) -> bool:
+        message = record.getMessage() if record.levelno >= logging.ERROR else ""
+        if any(os.strerror(code) in message for code in (errno.ENOSPC, errno.EDQUOT)):
+            record.msg, record.args = DISK_FULL, ()
+        return Reported.__name__ not in message
+
+    logging.raiseExceptions = False
+    logger.addFilter(is_shown)
 
 
 def tell(message: str) -> None:

@@ -6,7 +6,8 @@ from typing import Any
 import numpy as np
 
 from foldwise.models.compiling import inlined
-from foldwise.models.networks.vectors import combine, copy, dot
+from foldwise.models.networks.vectors import combine, copy
+from foldwise.models.vectors.dot import dot
 
 FIRST_DAMPING = 5e-7
 LEAST_GRADIENT = 1e-6

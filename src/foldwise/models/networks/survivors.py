@@ -7,7 +7,7 @@ import numpy as np
 from foldwise.models.compiling import inlined, lean_helper
 from foldwise.models.networks.forward import Rows, assess
 from foldwise.models.networks.network import Shape
-from foldwise.models.networks.vectors import dot
+from foldwise.models.vectors.dot import dot
 
 UNKNOWN = -1
 

@@ -2,15 +2,7 @@
 
 import numpy as np
 
-from foldwise.models.compiling import helper, lean_helper
-
-
-@helper(_nrt=False, fastmath={"reassoc", "contract"})
-def dot(left: np.ndarray, right: np.ndarray) -> float:
-    result = 0.0
-    for position in range(len(left)):
-        result += np.float64(left[position]) * right[position]
-    return result
+from foldwise.models.compiling import lean_helper
 
 
 @lean_helper

@@ -7,17 +7,16 @@ from typing import NamedTuple
 
 import numpy as np
 
-from foldwise.models.compiling import helper, inlined, lean_kernel
+from foldwise.models.compiling import inlined, lean_helper, lean_kernel
 from foldwise.models.product_units.backward import Errors, loss_and_gradient
 from foldwise.models.product_units.forward import Rows
+from foldwise.models.vectors.dot import dot
 
 MEMORY = 8
 SUFFICIENT_DECREASE = 1e-4
 SHORTEST_STEP, LONGEST_STEP = 1e-3, 5.0
 WINDOW = 4
 """Convergence is judged by the gain over this many steps."""
-
-vectorised = helper(_nrt=False, fastmath={"reassoc", "contract", "nsz"})
 
 
 class Workspace(NamedTuple):
@@ -42,22 +41,19 @@ class Workspace(NamedTuple):
         return cls._make([*vectors, *history, *np.zeros((2, MEMORY))])
 
 
-@vectorised
+@inlined
 def _dot(left: np.ndarray, right: np.ndarray, size: int) -> float:
-    result = np.float32(0)
-    for i in range(size):
-        result += left[i] * right[i]
-    return float(result)
+    return dot(left[:size], right)
 
 
-@vectorised
+@lean_helper
 def _blend(target: np.ndarray, keep: float, source: np.ndarray, add: float, size: int) -> None:
     kept, added = np.float32(keep), np.float32(add)
     for i in range(size):
         target[i] = kept * target[i] + added * source[i]
 
 
-@vectorised
+@lean_helper
 def _penalise(work: Workspace, weights: np.ndarray) -> float:
     """Add the ridge to the gradient, set the slope, and return the whole penalty."""
     penalty, zero = np.float32(0), np.float32(0)
@@ -71,7 +67,7 @@ def _penalise(work: Workspace, weights: np.ndarray) -> float:
     return float(penalty)
 
 
-@helper(_nrt=False)
+@lean_helper
 def _objective(rows: Rows, errors: Errors, work: Workspace, weights: np.ndarray, n_outputs: int) -> float:
     outputs = n_outputs, rows.terms.shape[1] - 1
     split = outputs[0] * outputs[1]
@@ -102,7 +98,7 @@ def _choose_direction(work: Workspace, weights: np.ndarray, steps: int, scale: f
         direction[i] *= (weights[i] != 0) | (direction[i] * work.slope[i] < 0)
 
 
-@vectorised
+@lean_helper
 def _move(work: Workspace, weights: np.ndarray, start: np.ndarray, length: float) -> None:
     """Step from `start`. A weight under the lasso stops at 0."""
     for i in range(len(weights)):
@@ -110,7 +106,7 @@ def _move(work: Workspace, weights: np.ndarray, start: np.ndarray, length: float
         weights[i] = np.float32(0) if moved * start[i] * work.lasso[i] < 0 else moved
 
 
-@vectorised
+@lean_helper
 def _finish_step(work: Workspace, weights: np.ndarray, move: np.ndarray, turn: np.ndarray) -> None:
     """Weights that stayed at 0 say nothing about the curvature that matters."""
     for i in range(len(weights)):
