@@ -32,6 +32,13 @@ def test_it_keeps_up_with_naive_bayes_where_that_is_the_true_model(noise):
     assert fitted(X[:500], y[:500]).score(X[500:], y[500:]) > peer - 0.015
 
 
+def test_product_units_are_mostly_left_out_where_a_linear_term_says_it_all():
+    random = np.random.default_rng(0)
+    X = random.integers(2, size=(500, 1))
+    y = X[:, 0] ^ (random.random(500) < 0.2)
+    assert np.mean([MemeticPUNNClassifier(random_state=seed).fit(X, y).n_generations_ > 0 for seed in range(20)]) < 0.5
+
+
 def test_noise_gets_a_stronger_penalty_than_signal():
     X, y = load_breast_cancer(return_X_y=True)
     shuffled = fitted(X, np.random.default_rng(0).permutation(y))

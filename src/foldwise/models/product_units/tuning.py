@@ -13,6 +13,8 @@ ENOUGH_HELD_OUT = 1000
 LINEAR_STRENGTHS = (300.0, 100.0, 30.0, 10.0, 3.0, 1.0, 0.3, 0.1)
 HIDDEN_STRENGTHS = (3.0, 1.5, 0.75, 0.3, 0.1)
 CLEARLY_WORSE = 1.01
+BETTER_THAN_A_TIE = 0.999
+"""Nodes that do nothing still gain a little, since the linear terms are trained further beside them."""
 LINEAR_BUDGET, HIDDEN_BUDGET = 25, 80
 
 
@@ -67,7 +69,7 @@ def choose_penalty(folds: list[InnerFold], n_nodes: int, generator: np.random.Ge
         blank,
         lambda strength, _: trial(Penalty(linear.penalty.linear, strength), seeded, HIDDEN_BUDGET),
     )
-    return hidden if hidden.score < linear.score else linear
+    return hidden if hidden.score < BETTER_THAN_A_TIE * linear.score else linear
 
 
 def _best_along(strengths: Sequence[float], start: Trial, attempt: Callable[[float, Trial], Trial]) -> Trial:
