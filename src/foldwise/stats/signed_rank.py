@@ -64,13 +64,28 @@ def hodges_lehmann(differences: np.ndarray, alpha: float) -> tuple[float, float,
 
 
 @lru_cache(maxsize=1)
-def _posterior_weights(n: int) -> tuple[np.ndarray, np.ndarray]:
-    """Seeded Dirichlet draws, a column each: the weight of the prior's zero, and those of `n` differences."""
+def _posterior_weights(n: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Seeded Dirichlet draws, a column each: the prior's weight, those of `n` differences, and their running sums."""
     generator = np.random.default_rng(0)
-    prior = generator.standard_gamma(PRIOR_WEIGHT, (1, DRAWS), dtype=np.float32)
+    prior = generator.standard_gamma(PRIOR_WEIGHT, DRAWS, dtype=np.float32)
     observed = generator.standard_exponential((n, DRAWS), dtype=np.float32)
     total = prior + observed.sum(axis=0)
-    return prior / total, observed / total
+    observed /= total
+    running = np.zeros((n + 1, DRAWS), np.float32)
+    np.cumsum(observed, axis=0, out=running[1:])
+    return prior / total, observed, running
+
+
+def _mass_below(ordered: np.ndarray, limit: float) -> np.ndarray:
+    """In each draw, the weight of the pairs whose mean is below `limit`; those on it count half. The prior is at 0."""
+    prior, observed, running = _posterior_weights(len(ordered))
+    partners = (2 * limit - np.append(ordered, 0)).round(DECIMALS)
+    ends = np.searchsorted(ordered, partners, "left"), np.searchsorted(ordered, partners, "right")
+    doubled = prior * prior * np.float32(1 + np.sign(limit))
+    # A difference at a time, so that the draws stay in the cache. The prior may be either member of a pair.
+    for weight, left, right in zip([*observed, 2 * prior], *ends, strict=True):
+        doubled += weight * (running[left] + running[right])
+    return doubled / 2
 
 
 def bayesian_signed_rank(differences: np.ndarray, rope: float) -> tuple[float, float, float]:
@@ -79,18 +94,7 @@ def bayesian_signed_rank(differences: np.ndarray, rope: float) -> tuple[float, f
         return 0.0, 1.0, 0.0
     largest = np.abs(differences[np.isfinite(differences)]).max(initial=0) + 2 * rope + 1
     ordered = np.sort(np.clip(differences, -largest, largest).round(DECIMALS))
-    prior, observed = _posterior_weights(len(ordered))
-    place = int(np.searchsorted(ordered, 0))
-    values, weights = np.insert(ordered, place, 0), np.insert(observed, place, prior, axis=0)
-    cumulative = np.vstack([np.zeros_like(prior), weights.cumsum(axis=0)])
-
-    def mass_below(limit: float) -> np.ndarray:
-        """Of the pairs whose mean is below `limit`; those on it count half."""
-        partners = (2 * limit - values).round(DECIMALS)
-        reached = sum(cumulative[np.searchsorted(values, partners, side)] for side in ("left", "right"))  # type: ignore[call-overload]
-        return (weights * reached).sum(axis=0) / 2
-
-    below, not_above = mass_below(-rope), mass_below(rope)
+    below, not_above = _mass_below(ordered, -rope), _mass_below(ordered, rope)
     winners = np.argmax([1 - not_above, not_above - below, below], axis=0)
     above_share, within_share, below_share = np.bincount(winners, minlength=3) / DRAWS
     return float(above_share), float(within_share), float(below_share)
