@@ -110,6 +110,15 @@ def test_a_bundle_rebuilds_elsewhere_without_data_or_models(results, foldwise, t
     assert "exists already" in foldwise("rebuild", "s.zip", status=1)
 
 
+def test_what_the_first_release_stored_still_opens(foldwise, tmp_path, monkeypatch):
+    bundle = Path(__file__).with_name("format-1.zip")
+    monkeypatch.chdir(tmp_path)
+    shutil.unpack_archive(bundle, "stored")
+    foldwise("rebuild", str(bundle), "--output", "rebuilt")
+    assert Path("rebuilt/scores.csv").read_bytes() == Path("stored/scores.csv").read_bytes()
+    assert "no mistakes" in foldwise("check", "stored/study.yaml")
+
+
 def test_prune_deletes_only_unused_results_and_only_when_told(results, foldwise):
     assert foldwise("prune").startswith("0 unused")
     results.edit(models=[logged("first", depth=1), "majority"], datasets=[{"path": "one.csv"}], perturb={})

@@ -25,9 +25,9 @@ def with_base(entry: Any) -> dict[str, Any]:
         entry = {"estimator": entry} if "." in entry and entry not in model_catalog() else {"name": entry}
     if not isinstance(entry, dict):
         raise ValueError("a model is a catalog name, or a mapping with name and estimator")
-    if "estimator" in entry and "base" not in entry:
+    if "estimator" in entry and entry.get("base") is None:
         return {"name": str(entry["estimator"]).rpartition(".")[2], **entry}
-    base = str(entry.get("base", entry.get("name", "")))
+    base = str(entry.get("base") or entry.get("name", ""))
     if base not in model_catalog():
         if "base" not in entry and set(entry) - set(ModelSpec.model_fields):
             return entry  # probably a misspelt `estimator`, which validation reports
