@@ -92,6 +92,15 @@ def test_models_share_a_recipe_and_none_copies_nothing(project):
     assert [job.rule for job in upstream(project.plan().report)].count("preprocess") == 1
 
 
+@pytest.mark.parametrize(("cost", "sizes"), [(1, [10]), (500, [5, 5]), (1e5, [1] * 10)])
+def test_a_slow_model_is_spread_over_several_jobs(project, cost, sizes):
+    project.edit(models=[logged("first", cost=cost)], protocol={"folds": 10})
+    (jobs,) = project.plan().fits.values()
+    batches = [job.context["positions"] for job in jobs]
+    assert [len(batch) for batch in batches] == sizes
+    assert [fold for batch in batches for fold in batch] == list(range(10))
+
+
 def test_slow_fits_go_to_the_cluster_and_quick_ones_stay(project):
     project.edit(models=[logged("slow", cost=1e5), logged("quick")])
     assert [batches[0].rule for batches in project.plan().fits.values()] == ["fit", "quick_fit"]

@@ -32,7 +32,7 @@ def test_the_slurm_profile_gives_the_local_scores(tmp_path, local_scores):
     options = ["-s", PIPELINE / "Snakefile", "--profile", PIPELINE / "profiles/slurm", "--config", "studies=[s.yaml]"]
     jobs = on_slurm(project, tmp_path / "slurm", BIN / "snakemake", *options)
     assert project.scores == local_scores
-    assert [job["JobState"] for job in jobs] == ["COMPLETED"] * 2, "only the slow model's two jobs are sent"
+    assert [job["JobState"] for job in jobs] == ["COMPLETED"] * 6, "only the slow model is sent, a job per fold"
     assert not Path("/etc/slurm/slurm.conf").exists()
 
 
@@ -50,7 +50,7 @@ def test_the_generic_profile_gives_the_local_scores_and_asks_for_more_on_retry(t
     options = ["--profile", "generic", "--cluster-generic-submit-cmd", command]
     jobs = on_slurm(project, tmp_path / "slurm", BIN / "foldwise", "run", "s.yaml", *options)
     assert project.scores == local_scores
-    assert [job["JobState"] for job in jobs].count("COMPLETED") == 2
+    assert [job["JobState"] for job in jobs].count("COMPLETED") == 6
     first, second = sorted({tuple(map(int, line.split())) for line in (project.folder / "requests.log").open()})
     assert second == (2 * first[0], 2 * first[1])
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
-from math import ceil, prod
+from math import ceil, prod, sqrt
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -23,8 +23,10 @@ from foldwise.study.schema import Study
 from foldwise.study.settings import Settings
 
 FIGURE_SHARDS = 4
-# A cluster job takes about 6 s to start, so it needs this much work to be worth sending.
+START_SECONDS = 6
+"""What a job takes to start on a cluster."""
 QUICK_SECONDS = 35
+"""A model with less work than this on a data set is not worth sending there."""
 MAX_FITS = 100 * MAX_JOBS
 
 
@@ -67,10 +69,12 @@ class Plan:
             raise StudyError(f"Study {self.study.name} has no data set left to run on. {reasons}")
 
     def _check_size(self) -> None:
-        study = self.study
-        cells = [(len(study.conditions(spec.name)), study.models_on(spec.name)) for spec in study.datasets]
-        jobs = sum(conditions * len(models) for conditions, models in cells) * ceil(self._n_folds / self._batch_size)
-        fits = sum(conditions * sum(map(self._fits_per_fold, models)) for conditions, models in cells) * self._n_folds
+        study, jobs, fits = self.study, 0, 0
+        for spec in study.datasets:
+            conditions, cells = len(study.conditions(spec.name)), self._cells[spec.name]
+            for model in study.models_on(spec.name):
+                jobs += conditions * ceil(self._n_folds / self._batch_size(model, cells))
+                fits += conditions * self._n_folds * self._fits_per_fold(model)
         for count, limit, unit in ((jobs, MAX_JOBS, "jobs"), (fits, MAX_FITS, "fits")):
             if count > limit:
                 raise StudyError(f"Study {study.name} needs {count:,} {unit}; the limit is {limit:,}. Split it up.")
@@ -79,9 +83,22 @@ class Plan:
     def _n_folds(self) -> int:
         return self.study.protocol.repeats * self.study.protocol.folds_per_repeat
 
-    @property
-    def _batch_size(self) -> int:
-        return self.settings.folds_per_job or self._n_folds
+    @cached_property
+    def _cells(self) -> dict[str, int]:
+        specs = {spec.name: spec for spec in self.study.datasets}
+        return {name: prod(size_hint(spec, self.folder, specs)) for name, spec in specs.items()}
+
+    def _seconds_per_fold(self, model: ModelSpec, cells: int) -> float:
+        """A guess. Even the smallest table costs as much as one of some thousand cells."""
+        return self._fits_per_fold(model) * model.cost * (cells + 5000) / 1e6
+
+    def _batch_size(self, model: ModelSpec, cells: int) -> int:
+        """More jobs keep more cores busy, but each has to start. The square root makes the sum of the two costs least.
+
+        It does not follow the cores or the executor, so that the tables keep their names when those change.
+        """
+        jobs = max(1, round(sqrt(self._n_folds * self._seconds_per_fold(model, cells) / START_SECONDS)))
+        return self.settings.folds_per_job or ceil(self._n_folds / jobs)
 
     def _fits_per_fold(self, model: ModelSpec) -> int:
         inner = self.study.protocol.inner_folds * prod(map(len, model.tune.values())) if model.tune else 0
@@ -104,7 +121,7 @@ class Plan:
             {"data": data, "seed": seed, **split},
             context={"name": spec.name, "announce": spec.path is not None},
         )
-        cells = prod(size_hint(spec, self.folder, {other.name: other for other in self.study.datasets}))
+        cells = self._cells[spec.name]
         for condition in self.study.conditions(spec.name):
             source = {"data": data, "folds": self.folds[spec.name], "seed": seed}
             source |= self._perturbed(name, source, condition)
@@ -153,12 +170,11 @@ class Plan:
         )
 
     def _batches(self, fit: Job, model: ModelSpec, cells: int) -> Iterator[Job]:
-        for first in range(0, self._n_folds, self._batch_size):
-            folds = range(first, min(first + self._batch_size, self._n_folds))
-            # Even the smallest table costs as much as one of some thousand cells.
-            seconds = len(folds) * self._fits_per_fold(model) * model.cost * (cells + 5000) / 1e6
-            job = self.attempts.batch(fit, folds, quick=seconds < QUICK_SECONDS)
-            self.demands[job.output] = cells, seconds
+        size, seconds = self._batch_size(model, cells), self._seconds_per_fold(model, cells)
+        for first in range(0, self._n_folds, size):
+            folds = range(first, min(first + size, self._n_folds))
+            job = self.attempts.batch(fit, folds, quick=self._n_folds * seconds < QUICK_SECONDS)
+            self.demands[job.output] = cells, len(folds) * seconds
             yield job
 
     @cached_property
