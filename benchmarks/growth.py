@@ -29,6 +29,9 @@ class Shape(NamedTuple):
     columns: int
     classes: int
 
+    def __str__(self) -> str:
+        return " x ".join(f"{size:,}" for size in self)
+
 
 class Cost(NamedTuple):
     fit_s: float
@@ -133,24 +136,29 @@ def print_row(*cells: object) -> None:
     print("|", " | ".join(map(str, cells)), "|", flush=True)
 
 
-def main() -> None:
+def print_heading(first: str, *others: object) -> None:
+    print_row(first, *others)
+    print_row("---", *["--:"] * len(others))
+
+
+def classifiers() -> dict[str, type]:
     public = {name: getattr(models, name) for name in dir(models)}
-    classifiers = {
-        name.removesuffix("Classifier"): kind for name, kind in public.items() if issubclass(kind, ClassifierMixin)
-    }
+    return {name.removesuffix("Classifier"): kind for name, kind in public.items() if issubclass(kind, ClassifierMixin)}
+
+
+def main() -> None:
+    known = classifiers()
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("--cap", type=float, default=10, help="CPU seconds allowed for one fit and predict")
-    parser.add_argument("models", nargs="*", metavar="MODEL", help=f"any of {', '.join(classifiers)}; by default all")
+    parser.add_argument("--cap", type=float, default=60, help="CPU seconds allowed for one fit and predict")
+    parser.add_argument("models", nargs="*", metavar="MODEL", help=f"any of {', '.join(known)}; by default all")
     options = parser.parse_args()
-    names = [name.removesuffix("Classifier") for name in options.models] or list(classifiers)
-    if unknown := [name for name in names if name not in classifiers]:
+    names = [name.removesuffix("Classifier") for name in options.models] or list(known)
+    if unknown := [name for name in names if name not in known]:
         parser.error(f"no such model: {', '.join(unknown)}")
 
-    headings = [" x ".join(f"{size:,}" for size in shape) for shapes in SERIES for shape in shapes]
-    print_row("Model", *headings)
-    print_row("---", *["--:"] * len(headings))
+    print_heading("Model", *(shape for shapes in SERIES for shape in shapes))
     for name in names:
-        model = warmed(classifiers[name])
+        model = warmed(known[name])
         print_row(name, *(cost for shapes in SERIES for cost in measure_series(model, shapes, options.cap)))
     print(LEGEND)
 

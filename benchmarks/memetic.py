@@ -1,20 +1,19 @@
-"""The memetic product-unit network beside EPUNN, naive Bayes, a random forest and KEEL's recorded fits.
+"""The memetic product-unit network beside EPUNN, naive Bayes and a random forest.
 
 Usage: python benchmarks/memetic.py TABLE [--data FOLDER]. The folder is a mirror of the data sets that no package
-ships; the table `keel` needs KEEL's partitions in its subfolder keel-partitions.
+ships.
 """
 
 import argparse
 import time
 import warnings
 from collections.abc import Callable
-from functools import partial
 from pathlib import Path
+from statistics import geometric_mean
 from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
-from keel_folds import beside_keel, geometric_mean
 from sklearn.ensemble import RandomForestClassifier
 from sklearn.metrics import balanced_accuracy_score
 from sklearn.model_selection import RepeatedStratifiedKFold
@@ -85,29 +84,13 @@ def run_contest(contest: Contest, mirror: Path | None) -> None:
     print(f"Times faster: geometric mean {geometric_mean(speed):.2f}, least {speed.min():.2f}")
 
 
-def race_keel(partitions: Path) -> None:
-    """At a reduced budget: a fixed penalty, one network and no evolution."""
-    quick = partial(MemeticPUNNClassifier, penalty=1.0, population_size=1, max_generations=0)
-    means = beside_keel(partitions, lambda seed: quick(random_state=seed))
-    columns = {"cpu_s": "KEEL s", "our_s": "ours s", "times_faster": "times faster"}
-    columns |= {"test_accuracy": "KEEL test %", "our_accuracy": "our test %"}
-    print(means[list(columns)].rename(columns=columns).round(4).to_string())
-    print(f"\nTest accuracy: {means.our_accuracy.mean():.2f}%, KEEL {means.test_accuracy.mean():.2f}%")
-    print(f"Times faster, geometric mean: {geometric_mean(means.times_faster):.0f}")
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("table", choices=[*CONTESTS, "keel"])
+    parser.add_argument("table", choices=CONTESTS)
     parser.add_argument("--data", type=Path)
     arguments = parser.parse_args()
     warnings.filterwarnings("ignore", "The least populated class")
-    if arguments.table != "keel":
-        run_contest(CONTESTS[arguments.table], arguments.data)
-    elif arguments.data:
-        race_keel(arguments.data / "keel-partitions")
-    else:
-        parser.error("the table keel needs --data")
+    run_contest(CONTESTS[arguments.table], arguments.data)
 
 
 if __name__ == "__main__":

@@ -3,19 +3,16 @@
 Usage: python benchmarks/scale.py [table] [plan] [scheduling]
 """
 
-import subprocess
 import sys
-import time
-from contextlib import suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import numpy as np
 import pandas as pd
-import psutil
 import pyarrow as pa
 import pyarrow.csv
 import yaml
+from processes import Usage, usage_of
 
 CORES, JOB_S, FOLDS = 2, 0.5, 50
 BUSY_MODEL = f"""
@@ -36,19 +33,9 @@ class Busy:
 """
 
 
-def run(folder: Path, study: dict, *options: str) -> tuple[float, float]:
-    """Seconds, and the peak of the resident memory of all its processes together, in GB."""
+def run(folder: Path, study: dict, *options: str) -> Usage:
     (folder / "study.yaml").write_text(yaml.safe_dump(study))
-    command = [Path(sys.executable).with_name("foldwise"), "run", "study.yaml", "--cores", str(CORES), *options]
-    began, peak = time.perf_counter(), 0
-    process = psutil.Popen(command, cwd=folder, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
-    while process.poll() is None:
-        with suppress(psutil.Error):
-            peak = max(peak, sum(each.memory_info().rss for each in [process, *process.children(recursive=True)]))
-        time.sleep(0.1)
-    if process.returncode:
-        raise SystemExit(f"The run failed: {command}")
-    return time.perf_counter() - began, peak / 1e9
+    return usage_of(folder, "foldwise", "run", "study.yaml", "--cores", str(CORES), *options)
 
 
 def table(folder: Path) -> None:

@@ -3,7 +3,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
-from keel_folds import beside_keel
+from keel_folds import beside_keel, recorded_fits
 from sklearn.datasets import load_iris, load_wine
 from sklearn.metrics import log_loss
 
@@ -21,7 +21,7 @@ def test_the_default_search_has_keels_budget_and_reports_its_true_loss():
 
 
 def test_it_fits_keels_folds_as_closely_as_keel(reference_data):
-    means = beside_keel(reference_data / "keel-partitions", lambda seed: EPUNNClassifier(random_state=seed), folds=2)
+    means = beside_keel(reference_data / "keel-partitions", EPUNNClassifier, recorded_fits(folds=2))
     assert means.our_cross_entropy.mean() <= 1.03 * means.fittest_train_cross_entropy.mean()
 
 
