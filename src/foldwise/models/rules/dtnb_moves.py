@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from foldwise.models.compiling import lean_helper, lean_kernel
+from foldwise.models.compiling import inlined, lean_kernel
 from foldwise.models.counting.cells import refine
 from foldwise.models.rules.table_merits import Judge, count_cells, vote_without, wins
 
@@ -45,7 +45,7 @@ def give_to_bayes(judge: Judge, evidence: Evidence, column: int) -> None:
         _multiply_in(judge, evidence, column, row, evidence.likelihoods[row])
 
 
-@lean_helper
+@inlined
 def _weights_right(judge: Judge, evidence: Evidence, column: int) -> tuple[float, float]:
     with_column = without = 0.0
     for row in range(len(judge.labels)):
@@ -58,7 +58,7 @@ def _weights_right(judge: Judge, evidence: Evidence, column: int) -> tuple[float
     return with_column, without
 
 
-@lean_helper
+@inlined
 def _multiply_in(judge: Judge, evidence: Evidence, column: int, row: int, scores: np.ndarray) -> None:
     """Multiply by the likelihood of the row's level in each class, counted without the row."""
     level = evidence.starts[column] + judge.codes[column, row]

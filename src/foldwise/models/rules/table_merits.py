@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from foldwise.models.base import Labels
-from foldwise.models.compiling import lean_helper, lean_kernel
+from foldwise.models.compiling import inlined, lean_kernel
 from foldwise.models.counting.cells import Numberer, refine
 from foldwise.models.counting.thresholds import SLACK
 
@@ -52,7 +52,7 @@ def count_cells(judge: Judge, cells: np.ndarray, codes: np.ndarray) -> int:
     return n_cells
 
 
-@lean_helper
+@inlined
 def vote_without(judge: Judge, row: int) -> None:
     """Fill `votes` with the row's cell less the row or, if nothing in it then exceeds 1, the prior less the row."""
     counts, label, informed = judge.counts[judge.cells[row]], judge.labels[row], False
@@ -63,7 +63,7 @@ def vote_without(judge: Judge, row: int) -> None:
         judge.votes[other] = judge.prior[other] - (judge.weights[row] if other == label else 0.0)
 
 
-@lean_helper
+@inlined
 def wins(votes: np.ndarray, label: int) -> bool:
     """Whether this class is the first with the most votes."""
     beaten, above, level = False, votes[label] * (1 + ROUNDING), votes[label] * (1 - ROUNDING)
