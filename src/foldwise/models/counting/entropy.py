@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import xlogy
 
-from foldwise.models.compiling import lean_helper
+from foldwise.models.compiling import inlined
 from foldwise.models.counting.tally import Cases
 from foldwise.models.counting.thresholds import SLACK
 
@@ -32,7 +32,7 @@ def _xlogx_up_to(size: int) -> np.ndarray:
     return xlogy(counts, counts) / math.log(2)
 
 
-@lean_helper
+@inlined
 def xlogx(weight: float, table: np.ndarray) -> float:
     whole = int(weight)
     if whole == weight and np.uint64(whole) < np.uint64(len(table)):
@@ -40,7 +40,7 @@ def xlogx(weight: float, table: np.ndarray) -> float:
     return weight * math.log2(weight) if weight > 0 else 0.0
 
 
-@lean_helper
+@inlined
 def information(counts: np.ndarray, table: np.ndarray) -> float:
     """The class entropy in bits, times the total weight."""
     total = terms = 0.0
@@ -50,14 +50,14 @@ def information(counts: np.ndarray, table: np.ndarray) -> float:
     return xlogx(total, table) - terms
 
 
-@lean_helper
+@inlined
 def least_side(weight: float, n_classes: int, min_weight: float) -> float:
     """The weight that C4.5 asks for on each side of a numeric cut."""
     side = 0.1 * weight / n_classes
     return (min_weight if side <= min_weight else 25.0 if side > 25 else side) - SLACK
 
 
-@lean_helper
+@inlined
 def best_cut(
     entries: Cases, values: np.ndarray, sums: np.ndarray, table: np.ndarray, side: float, gap: float, slack: float
 ) -> Cut:

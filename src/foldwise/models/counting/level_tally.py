@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from foldwise.models.compiling import lean_helper
+from foldwise.models.compiling import inlined
 from foldwise.models.counting.ranking import Ranked
 from foldwise.models.counting.tally import Cases, known_and_missing, put
 
@@ -33,7 +33,7 @@ class LevelCounter(NamedTuple):
         return cls(few_levels, (ends - widths).astype(np.uint32), np.zeros((n_classes, ends[-1])), *lists)
 
 
-@lean_helper
+@inlined
 def count_levels(codes: np.ndarray, cases: Cases, counter: LevelCounter, skipped: np.ndarray) -> None:
     n_columns = 0
     for column in range(len(codes)):
@@ -46,7 +46,7 @@ def count_levels(codes: np.ndarray, cases: Cases, counter: LevelCounter, skipped
             counts[starts[columns[position]] + codes[columns[position], row]] += weight
 
 
-@lean_helper
+@inlined
 def list_classes(counts: np.ndarray, classes: np.ndarray) -> int:
     """Put the classes of positive weight first in `classes`, and return their number."""
     n_classes = 0
@@ -56,7 +56,7 @@ def list_classes(counts: np.ndarray, classes: np.ndarray) -> int:
     return n_classes
 
 
-@lean_helper
+@inlined
 def read_levels(grid: np.ndarray, start: int, size: int, classes: np.ndarray, entries: Cases) -> tuple[Cases, Cases]:
     """What `tally` gives for a column that `count_levels` counted, given the classes that occur."""
     count = 0

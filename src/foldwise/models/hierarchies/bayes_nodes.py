@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from foldwise.models.compiling import lean_helper, lean_kernel
+from foldwise.models.compiling import inlined, lean_kernel
 from foldwise.models.hierarchies.items import Rows, Training, count_row
 from foldwise.models.hierarchies.verdicts import Verdicts, choose
 
@@ -112,7 +112,7 @@ def _posteriors(
                 log_scale += math.log(total)
 
 
-@lean_helper(forceinline=True)
+@inlined
 def _set_priors(sizes: np.ndarray, spans: np.ndarray, dropping: bool, weights: np.ndarray) -> int:
     """Each branch's number of rows. Returns the number of branches."""
     width = n_rows = 0
@@ -125,7 +125,7 @@ def _set_priors(sizes: np.ndarray, spans: np.ndarray, dropping: bool, weights: n
     return width
 
 
-@lean_helper(forceinline=True)
+@inlined
 def _set_likelihoods(
     counts: np.ndarray, levels: int, spans: np.ndarray, width: int, dropping: bool, likelihoods: np.ndarray
 ) -> None:

@@ -8,7 +8,7 @@ import pandas as pd
 from sklearn.base import clone
 
 from foldwise.models.base import Labels
-from foldwise.models.compiling import lean_helper, lean_kernel
+from foldwise.models.compiling import inlined, lean_kernel
 from foldwise.models.discretisers.class_aware import ClassAwareDiscretiser
 from foldwise.models.table import Table
 
@@ -99,13 +99,13 @@ def number_rows(matrix: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     return numbers, examples
 
 
-@lean_helper(forceinline=True)
+@inlined
 def count_row(cells: np.ndarray, row: int, weight: int, counts: np.ndarray) -> None:
     for column in range(cells.shape[1]):
         counts[cells[np.uint64(row), column]] += weight
 
 
-@lean_helper(forceinline=True)
+@inlined
 def sum_over_row(cells: np.ndarray, row: int, per_item: np.ndarray) -> Any:
     total = per_item[cells[np.uint64(row), 0]]
     for column in range(1, cells.shape[1]):

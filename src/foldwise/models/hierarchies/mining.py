@@ -7,7 +7,7 @@ which finds what a level-by-level search does while holding one row bitset for e
 
 import numpy as np
 
-from foldwise.models.compiling import lean_helper, lean_kernel
+from foldwise.models.compiling import inlined, lean_helper, lean_kernel
 from foldwise.models.counting.bits import count_bits
 
 # An open set: its lowest item, its extensions, the rows of other branches that it covers, and its other subsets.
@@ -94,7 +94,7 @@ def mine(
     return n_rules
 
 
-@lean_helper(forceinline=True)
+@inlined
 def _fewest_wrong(sets: np.ndarray, current: int, sibling: int, depth: int, found: np.ndarray) -> int:
     """The fewest wrong rows of any subset of the two sets' union, or 0 if one is not open. `found` moves on to them."""
     item, fewest = sets[sibling, ITEM], min(sets[current, WRONG], sets[sibling, WRONG])
@@ -121,7 +121,7 @@ def _advance(sets: np.ndarray, path: np.ndarray, depth: int) -> int:
     return depth + 1
 
 
-@lean_helper(forceinline=True)
+@inlined
 def _count_common(cover: np.ndarray, bits: np.ndarray, start: int, stop: int) -> int:
     count = 0
     for word in range(np.uint64(start), np.uint64(stop)):
@@ -135,14 +135,14 @@ def _intersect(cover: np.ndarray, bits: np.ndarray, result: np.ndarray) -> None:
         result[word] = cover[word] & bits[word]
 
 
-@lean_helper(forceinline=True)
+@inlined
 def _write_set(entry: np.ndarray, item: int, wrong: int, sibling: int, found: np.ndarray, depth: int) -> None:
     entry[ITEM], entry[FIRST], entry[STOP], entry[WRONG] = item, 0, 0, wrong
     for subset in range(depth):
         entry[SUBSETS + subset] = found[subset] if subset < depth - 1 else sibling
 
 
-@lean_helper(forceinline=True)
+@inlined
 def _write_rule(
     rule: np.ndarray, right: int, wrong: int, item: int, sets: np.ndarray, path: np.ndarray, depth: int
 ) -> None:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from foldwise.models.compiling import lean_helper, lean_kernel
+from foldwise.models.compiling import inlined, lean_kernel
 from foldwise.models.counting.bits import lowest_bit
 from foldwise.models.hierarchies.items import Rows, Training
 from foldwise.models.hierarchies.mining import COVERED, ITEMS, LENGTH, OVER_BUDGET, SUBSETS, SUPPORT, gather, mine
@@ -87,7 +87,7 @@ class RuleList:
         return rules[np.lexsort([*rules.T[LENGTH:][::-1], -rules[:, SUPPORT], -rules[:, SUPPORT] / rules[:, COVERED]])]
 
 
-@lean_helper(forceinline=True)
+@inlined
 def _precedes(rule: np.ndarray, other: np.ndarray) -> bool:
     lead = np.int64(rule[SUPPORT]) * other[COVERED] - np.int64(other[SUPPORT]) * rule[COVERED]
     if lead or rule[SUPPORT] != other[SUPPORT]:

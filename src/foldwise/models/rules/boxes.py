@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from foldwise.models.compiling import lean_helper, lean_kernel
+from foldwise.models.compiling import inlined, lean_kernel
 
 BOX = np.dtype([("label", "i8"), ("stamp", "i8"), ("first", "i8"), ("last", "i8"), ("size", "i8")])
 """`stamp` says when a box was last made or tried for growth. Its member rows are chained from `first` to `last`."""
@@ -30,18 +30,18 @@ class Boxes(NamedTuple):
         return Boxes(low, high, masks, self.words, self.facts[:count].copy())
 
 
-@lean_helper
+@inlined
 def is_nominal(words: np.ndarray, column: int) -> bool:
     return words[column] < words[column + 1]
 
 
-@lean_helper
+@inlined
 def level_bit(words: np.ndarray, column: int, level: float) -> tuple[int, int]:
     """The word of the masks that holds a level, and its bit there."""
     return words[column] + (int(level) >> 6), 1 << (int(level) & 63)
 
 
-@lean_helper
+@inlined
 def open_box(boxes: Boxes, box: int, label: int) -> None:
     """Make an empty box."""
     boxes.facts[box].label, boxes.facts[box].size = label, 0
@@ -51,7 +51,7 @@ def open_box(boxes: Boxes, box: int, label: int) -> None:
         boxes.masks[word, box] = 0
 
 
-@lean_helper
+@inlined
 def admit(boxes: Boxes, box: int, row: int, cells: np.ndarray, chain: np.ndarray) -> None:
     """Make a row a member, and stretch the box over its cells."""
     facts = boxes.facts[box]
@@ -68,7 +68,7 @@ def admit(boxes: Boxes, box: int, row: int, cells: np.ndarray, chain: np.ndarray
             boxes.masks[word, box] |= bit
 
 
-@lean_helper
+@inlined
 def move_box(boxes: Boxes, source: int, target: int) -> None:
     boxes.facts[target] = boxes.facts[source]
     for column in range(len(boxes.low)):
@@ -77,7 +77,7 @@ def move_box(boxes: Boxes, source: int, target: int) -> None:
         boxes.masks[word, target] = boxes.masks[word, source]
 
 
-@lean_helper
+@inlined
 def would_hold(boxes: Boxes, box: int, joining: np.ndarray, cells: np.ndarray) -> bool:
     """Whether the box, stretched over the cells `joining`, contains `cells`."""
     for column in range(len(cells)):
@@ -91,7 +91,7 @@ def would_hold(boxes: Boxes, box: int, joining: np.ndarray, cells: np.ndarray) -
     return True
 
 
-@lean_helper
+@inlined
 def would_touch(boxes: Boxes, n_boxes: int, box: int, cells: np.ndarray, suspects: np.ndarray) -> bool:
     """Whether the box, stretched over these cells, meets another. Each column clears some of the suspects."""
     for other in range(n_boxes):
@@ -107,7 +107,7 @@ def would_touch(boxes: Boxes, n_boxes: int, box: int, cells: np.ndarray, suspect
     return count > 0
 
 
-@lean_helper
+@inlined
 def measure(boxes: Boxes, cells: np.ndarray, weights: np.ndarray, ranges: np.ndarray, distances: np.ndarray) -> None:
     """The squared distance from a row to each box. Missing cells are skipped."""
     for box in range(len(distances)):
@@ -130,7 +130,7 @@ def measure(boxes: Boxes, cells: np.ndarray, weights: np.ndarray, ranges: np.nda
                 distances[box] += term * term
 
 
-@lean_helper
+@inlined
 def nearest(facts: np.ndarray, distances: np.ndarray, label: int) -> int:
     """The nearest box of a class, or of any if `label` is -1; in a tie, the latest. A distance of NaN is ignored."""
     best, least = -1, np.inf
@@ -150,7 +150,7 @@ def find_nearest(
         found[row] = nearest(boxes.facts, distances, -1)
 
 
-@lean_helper
+@inlined
 def _overlapping(lows: np.ndarray, highs: np.ndarray, low: float, high: float, suspects: np.ndarray) -> int:
     count = 0
     for position in range(len(suspects)):
@@ -159,7 +159,7 @@ def _overlapping(lows: np.ndarray, highs: np.ndarray, low: float, high: float, s
     return count
 
 
-@lean_helper
+@inlined
 def _sharing_a_level(boxes: Boxes, column: int, box: int, level: float, suspects: np.ndarray) -> int:
     level_word, bit = level_bit(boxes.words, column, level)
     first, stop = np.uint32(boxes.words[column]), np.uint32(boxes.words[column + 1])

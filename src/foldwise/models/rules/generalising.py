@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from foldwise.models.compiling import lean_helper, lean_kernel
+from foldwise.models.compiling import inlined, lean_kernel
 from foldwise.models.rules.boxes import (
     Boxes,
     admit,
@@ -62,7 +62,7 @@ def learn(learner: Learner, relevance: Relevance, attempts: int) -> int:
     return learner.state[COUNT]
 
 
-@lean_helper
+@inlined
 def _generalise(learner: Learner, row: int, distances: np.ndarray, attempts: int) -> None:
     """Stretch the first of the class's nearest boxes that would then touch no other."""
     for _ in range(attempts):
@@ -77,13 +77,13 @@ def _generalise(learner: Learner, row: int, distances: np.ndarray, attempts: int
     _stand_alone(learner, row)
 
 
-@lean_helper
+@inlined
 def _stamp(facts: np.ndarray, box: int, state: np.ndarray) -> None:
     state[CLOCK] += 1
     facts[box].stamp = state[CLOCK]
 
 
-@lean_helper
+@inlined
 def _stand_alone(learner: Learner, row: int) -> None:
     box = learner.state[COUNT]
     learner.state[COUNT] += 1
@@ -92,7 +92,7 @@ def _stand_alone(learner: Learner, row: int) -> None:
     _stamp(learner.boxes.facts, box, learner.state)
 
 
-@lean_helper
+@inlined
 def _split(learner: Learner, relevance: Relevance, box: int, cells: np.ndarray) -> None:
     """Replace a box by boxes of its members that leave out these cells. Members equal to them are dropped."""
     boxes, values, state = learner.boxes, learner.values, learner.state
@@ -121,7 +121,7 @@ def _split(learner: Learner, relevance: Relevance, box: int, cells: np.ndarray) 
             state[COUNT] += 1
 
 
-@lean_helper
+@inlined
 def _place_level_member(learner: Learner, member: int, upper: int, lower: int, cells: np.ndarray) -> None:
     for side in (upper, lower):
         if not would_hold(learner.boxes, side, learner.values[member], cells):
@@ -130,7 +130,7 @@ def _place_level_member(learner: Learner, member: int, upper: int, lower: int, c
     _stand_alone(learner, member)
 
 
-@lean_helper
+@inlined
 def _column_to_split(
     boxes: Boxes, relevance: Relevance, box: int, values: np.ndarray, members: np.ndarray, cells: np.ndarray
 ) -> int:
@@ -151,7 +151,7 @@ def _column_to_split(
     return nominal if most_differing > fuller_side else numeric
 
 
-@lean_helper
+@inlined
 def _differ(first: np.ndarray, second: np.ndarray) -> bool:
     different = False
     for column in range(len(first)):

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from foldwise.models.compiling import lean_helper
+from foldwise.models.compiling import inlined
 
 
 class Relevance(NamedTuple):
@@ -30,7 +30,7 @@ class Relevance(NamedTuple):
         return cls(weights, ranges, low, high, n_levels > 0, starts, *counts, np.log2(np.arange(n_rows + 1).clip(1)))
 
 
-@lean_helper
+@inlined
 def observe(relevance: Relevance, values: np.ndarray, labels: np.ndarray, row: int) -> None:
     relevance.class_counts[labels[row]] += 1
     for column in range(values.shape[1]):
@@ -44,7 +44,7 @@ def observe(relevance: Relevance, values: np.ndarray, labels: np.ndarray, row: i
         relevance.weights[column] = _mutual_information(relevance, start, stop, row + 1)
 
 
-@lean_helper
+@inlined
 def _widen(relevance: Relevance, column: int, cell: float) -> int:
     """A new extreme moves the bins. Empty them, and return the row from which to count again."""
     relevance.low[column], relevance.high[column] = min(relevance.low[column], cell), max(relevance.high[column], cell)
@@ -56,7 +56,7 @@ def _widen(relevance: Relevance, column: int, cell: float) -> int:
     return 0
 
 
-@lean_helper
+@inlined
 def _count_in_bins(relevance: Relevance, column: int, cell: float, label: int) -> None:
     """The bins are closed at both ends, so a value on an edge counts twice."""
     start, low = relevance.starts[column], relevance.low[column]
@@ -67,13 +67,13 @@ def _count_in_bins(relevance: Relevance, column: int, cell: float, label: int) -
             _count(relevance.counts, label, start + number)
 
 
-@lean_helper
+@inlined
 def _count(counts: np.ndarray, label: int, slot: int) -> None:
     counts[slot, label] += 1
     counts[slot, counts.shape[1] - 1] += 1
 
 
-@lean_helper
+@inlined
 def _mutual_information(relevance: Relevance, start: int, stop: int, n_rows: int) -> float:
     """Rounded, so that columns which are equally informative give exactly equal distances."""
     logs, counts, bits = relevance.logs, relevance.counts, 0.0

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from foldwise.models.compiling import lean_helper
+from foldwise.models.compiling import inlined
 from foldwise.models.counting.ranking import Ranked
 from foldwise.models.counting.room import OutOfRoom
 from foldwise.models.counting.tally import Cases, class_weights, part, put
@@ -62,7 +62,7 @@ class Draft(NamedTuple):
         return cls(nodes, counts, pile, Cases.empty(n_cases), stack, float(confidence), z)
 
 
-@lean_helper
+@inlined
 def plant(draft: Draft, n_cases: int) -> None:
     """Start again from a root that holds the first cases."""
     root = draft.nodes[0]
@@ -72,7 +72,7 @@ def plant(draft: Draft, n_cases: int) -> None:
     _weigh(root, draft.counts[0])
 
 
-@lean_helper
+@inlined
 def add_children(nodes: np.ndarray, index: int, n_nodes: int) -> int:
     """Give a node that has a test its children, as leaves, and return the new number of nodes."""
     nodes[index].first = n_nodes
@@ -84,7 +84,7 @@ def add_children(nodes: np.ndarray, index: int, n_nodes: int) -> int:
     return end
 
 
-@lean_helper
+@inlined
 def distribute(data: Ranked, draft: Draft, index: int) -> None:
     """Send a node's cases to its children and count them there. A missing value follows every branch, in part."""
     node = draft.nodes[index]
@@ -102,7 +102,7 @@ def distribute(data: Ranked, draft: Draft, index: int) -> None:
         _weigh(children[branch], counts[branch])
 
 
-@lean_helper
+@inlined
 def pessimistic_errors(node: Any, confidence: float, z: float) -> float:
     """The upper confidence limit of the errors that a node would make as a leaf."""
     weight, errors = node.weight, node.errors
@@ -114,7 +114,7 @@ def pessimistic_errors(node: Any, confidence: float, z: float) -> float:
     return flawless + errors * (_wilson_errors(weight, 1.0, z) - flawless)
 
 
-@lean_helper
+@inlined
 def _wilson_errors(weight: float, errors: float, z: float) -> float:
     if errors + 0.5 >= weight:
         return weight if weight > errors else errors
@@ -122,12 +122,12 @@ def _wilson_errors(weight: float, errors: float, z: float) -> float:
     return weight * (rate + spread / 2 + math.sqrt(spread * (rate - rate * rate + spread / 4))) / (1 + spread)
 
 
-@lean_helper
+@inlined
 def branch_of(code: int, cut: int) -> np.uint32:
     return np.uint32(code) if cut < 0 else np.uint32(code > cut)
 
 
-@lean_helper
+@inlined
 def _count_known(
     codes: np.ndarray, missing: int, cut: int, cases: Cases, children: np.ndarray, counts: np.ndarray
 ) -> int:
@@ -153,7 +153,7 @@ def _count_known(
     return n_missing
 
 
-@lean_helper
+@inlined
 def _lay_out(children: np.ndarray, n_missing: int, position: int, free: int, capacity: int) -> None:
     for branch in range(len(children)):
         child = children[branch]
@@ -166,7 +166,7 @@ def _lay_out(children: np.ndarray, n_missing: int, position: int, free: int, cap
         children[branch].free = position if n_missing else free
 
 
-@lean_helper
+@inlined
 def _send_known(
     codes: np.ndarray, missing: int, cut: int, cases: Cases, children: np.ndarray, pile: Cases, spare: Cases
 ) -> Cases:
@@ -188,7 +188,7 @@ def _send_known(
     return part(spare, 0, n_missing)
 
 
-@lean_helper
+@inlined
 def _send_unknown(unknown: Cases, child: Any, counts: np.ndarray, pile: Cases) -> None:
     for case in range(len(unknown.keys)):
         weight = unknown.weights[case] * child.share
@@ -197,7 +197,7 @@ def _send_unknown(unknown: Cases, child: Any, counts: np.ndarray, pile: Cases) -
     child.stop += len(unknown.keys)
 
 
-@lean_helper
+@inlined
 def _weigh(node: Any, counts: np.ndarray) -> None:
     total = most = 0.0
     for label in range(len(counts)):

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from foldwise.models.compiling import lean_helper
+from foldwise.models.compiling import inlined
 from foldwise.models.counting.entropy import best_cut, information, least_side, xlogx, xlogx_table
 from foldwise.models.counting.level_tally import LevelCounter, count_levels, list_classes, read_levels
 from foldwise.models.counting.ranking import Ranked
@@ -38,7 +38,7 @@ class Selector(NamedTuple):
         return cls(*counters, spent, tests, np.zeros((4, n_classes)), xlogx_table(data.codes.shape[1]), float(min_leaf))
 
 
-@lean_helper
+@inlined
 def choose_test(data: Ranked, selector: Selector, draft: Draft, index: int) -> None:
     """Set the node's column, cut and number of branches, which is 0 if it should be a leaf."""
     node, counts = draft.nodes[index], draft.counts[index]
@@ -55,7 +55,7 @@ def choose_test(data: Ranked, selector: Selector, draft: Draft, index: int) -> N
         node.cut = _last_rank_up_to(data.values[column][: data.sizes[column]], selector.tests[column].middle + SLACK)
 
 
-@lean_helper
+@inlined
 def _mark_spent(nodes: np.ndarray, index: int, spent: np.ndarray) -> None:
     """A nominal column that an ancestor tests has one level left, and need not be counted."""
     while index:
@@ -63,7 +63,7 @@ def _mark_spent(nodes: np.ndarray, index: int, spent: np.ndarray) -> None:
         spent[nodes[index].column] = nodes[index].cut < 0
 
 
-@lean_helper
+@inlined
 def _score_columns(data: Ranked, selector: Selector, cases: Cases, counts: np.ndarray, weight: float) -> None:
     sums, table, levels = selector.sums, selector.table, selector.levels
     count_levels(data.codes, cases, levels, selector.spent)
@@ -86,7 +86,7 @@ def _score_columns(data: Ranked, selector: Selector, cases: Cases, counts: np.nd
             _score_cut(test, known, data.values[column], sums, table, known_weight, weight, selector.min_leaf)
 
 
-@lean_helper
+@inlined
 def _count_known(counts: np.ndarray, unknown: Cases, known: np.ndarray) -> float:
     """Fill `known` with the class weights of the known cells, and return the weight of the others."""
     for label in range(len(counts)):
@@ -98,7 +98,7 @@ def _count_known(counts: np.ndarray, unknown: Cases, known: np.ndarray) -> float
     return weight
 
 
-@lean_helper
+@inlined
 def _score_levels(test: Any, entries: Cases, counts: np.ndarray, table: np.ndarray, min_leaf: float) -> None:
     """Take each branch's information off the test's gain. `counts` is zeros, and is left so."""
     gain, start, heavy_branches = test.gain, 0, 0
@@ -117,7 +117,7 @@ def _score_levels(test: Any, entries: Cases, counts: np.ndarray, table: np.ndarr
     test.valid, test.gain = heavy_branches >= 2, gain
 
 
-@lean_helper
+@inlined
 def _score_cut(
     test: Any,
     entries: Cases,
@@ -140,7 +140,7 @@ def _score_cut(
         test.middle = midpoint(below, values[entries.keys[cut.position]], below)
 
 
-@lean_helper
+@inlined
 def _best_ratio(tests: np.ndarray, weight: float) -> int:
     """The column of best gain ratio among those of at least average gain, or -1."""
     gains, n_gains = 0.0, 0
@@ -156,7 +156,7 @@ def _best_ratio(tests: np.ndarray, weight: float) -> int:
     return best
 
 
-@lean_helper
+@inlined
 def _last_rank_up_to(values: np.ndarray, limit: float) -> int:
     rank = count_below(values, limit)
     return rank if values[rank] == limit else rank - 1
