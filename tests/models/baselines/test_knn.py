@@ -9,7 +9,7 @@ from foldwise.models import KNNClassifier
 
 
 @pytest.mark.parametrize(("metric", "scipy_name"), [("euclidean", "euclidean"), ("manhattan", "cityblock")])
-@pytest.mark.parametrize("rows", [200, 1500])
+@pytest.mark.parametrize("rows", [200, 2500])
 def test_votes_match_a_stable_sort_of_scipys_distances(metric, scipy_name, rows):
     random = np.random.default_rng(rows)
     X, y, queries = random.integers(9, size=(rows, 4)), random.integers(3, size=rows), random.integers(9, size=(80, 4))
@@ -20,17 +20,20 @@ def test_votes_match_a_stable_sort_of_scipys_distances(metric, scipy_name, rows)
 
 
 @pytest.mark.parametrize(("metric", "scipy_name"), [("euclidean", "sqeuclidean"), ("manhattan", "cityblock")])
-@pytest.mark.parametrize("n_numeric", [0, 3])
-def test_a_large_table_with_levels_matches_scipys_distances(metric, scipy_name, n_numeric):
+@pytest.mark.parametrize(
+    ("n_numeric", "searched_by"), [(0, []), (3, ["euclidean", "manhattan"]), (8, []), (30, ["euclidean"])]
+)
+def test_a_large_table_with_levels_matches_scipys_distances(metric, scipy_name, n_numeric, searched_by):
     random = np.random.default_rng(n_numeric)
-    numbers, codes = random.random((1700, n_numeric)), random.integers([2, 3, 40], size=(1700, 3))
+    # The high levels are rare, so that some queries have too few rows with their own levels.
+    numbers, codes = random.random((1700, n_numeric)), (random.random((1700, 3)) ** 3 * [2, 3, 20]).astype(int)
     numbers[0], numbers[1] = 0, 1
     X = pd.DataFrame(np.hstack([numbers, codes])).astype(dict.fromkeys(range(n_numeric, n_numeric + 3), "category"))
     y = random.integers(3, size=1500)
     distances = cdist(numbers[1500:], numbers[:1500], scipy_name) + 3 * cdist(codes[1500:], codes[:1500], "hamming")
     votes = y[distances.round(9).argsort(axis=1, kind="stable")[:, :5]]
     model = pickle.loads(pickle.dumps(KNNClassifier(n_neighbors=5, metric=metric).fit(X[:1500], y)))
-    assert model._search is not None
+    assert (model._search is not None) == (metric in searched_by)
     np.testing.assert_allclose(model.predict_proba(X[1500:]), (votes[..., None] == range(3)).mean(axis=1))
 
 

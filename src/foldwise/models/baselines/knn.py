@@ -55,7 +55,8 @@ class KNNClassifier(Classifier):
         self._train = np.ascontiguousarray(points.T)
         self._labels, self.size_ = labels.codes.copy(), len(table)
         located = Table.numeric(points) if self.metric == "hvdm" else Table(points, table.columns)
-        self._search = Search(located, 1 if self.metric == "manhattan" else 2) if Search.suits(located) else None
+        power = 1 if self.metric == "manhattan" else 2
+        self._search = Search(located, power) if Search.suits(located, power) else None
 
     def _probabilities(self, table: Table) -> np.ndarray:
         queries, copies = self._space(table), np.arange(len(table))
