@@ -5,12 +5,19 @@ import numpy as np
 from foldwise.models.table import Column, Table
 
 
+def _known_means(values: np.ndarray, known: np.ndarray) -> np.ndarray:
+    """Of each column, or 0 if it is empty. A masked sum takes several times as long as a plain one."""
+    if known.all():
+        return values.sum(axis=0) / max(len(values), 1)
+    return values.sum(axis=0, where=known) / np.maximum(known.sum(axis=0), 1)
+
+
 class Imputer:
     """Fills a missing cell with the training mean, or the commonest level. An empty column gets 0."""
 
     def __init__(self, train: Table) -> None:
         known = ~np.isnan(train.values)
-        self.fill = train.values.sum(axis=0, where=known) / np.maximum(known.sum(axis=0), 1)
+        self.fill = _known_means(train.values, known)
         for position in np.flatnonzero(train.n_levels):
             codes = train.values[known[:, position], position].astype(np.intp)
             self.fill[position] = np.bincount(codes, minlength=1).argmax()
@@ -52,9 +59,8 @@ class Scaler:
     def standard(cls, train: Table) -> "Scaler":
         """To zero mean and unit deviation."""
         known = ~np.isnan(train.values)
-        count = np.maximum(known.sum(axis=0), 1)
-        mean = train.values.sum(axis=0, where=known) / count
-        return cls(train, mean, np.sqrt(np.square(train.values - mean).sum(axis=0, where=known) / count))
+        mean = _known_means(train.values, known)
+        return cls(train, mean, np.sqrt(_known_means(np.square(train.values - mean), known)))
 
     @classmethod
     def min_max(cls, train: Table) -> "Scaler":

@@ -32,9 +32,9 @@ def aligned_zeros(*shape: int) -> np.ndarray:
 def in_blocks(matrix: np.ndarray) -> np.ndarray:
     """Rows by columns as (block, column, lane), padded with rows of zeros."""
     n_blocks = -(-len(matrix) // WIDTH)
-    blocks = aligned_zeros(n_blocks, matrix.shape[1], WIDTH)
-    block, lane = np.divmod(np.arange(len(matrix)), WIDTH)
-    blocks[block, :, lane] = matrix
+    blocks, (whole, rest) = aligned_zeros(n_blocks, matrix.shape[1], WIDTH), divmod(len(matrix), WIDTH)
+    blocks[:whole] = matrix[: whole * WIDTH].reshape(whole, WIDTH, matrix.shape[1]).transpose(0, 2, 1)
+    blocks[whole:, :, :rest] = matrix[whole * WIDTH :].T
     return blocks
 
 
