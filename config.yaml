@@ -9,8 +9,8 @@ mirror: null
 # Never contact a data site. The sets that only those have are left out, and the report names them.
 offline: false
 
-# Folds in one fit job; no score depends on it. 1 gives a job per fold. null gives one per data set and model, or several
-# if the fits are slow.
+# The most folds in one fit job; no score depends on it. 1 gives a job per fold. null gives one per data set and model,
+# or several if the fits are slow.
 folds_per_job: null
 
 # Seconds that one fit, with its tuning and predictions, may take before it is recorded as failed. null sets no limit.

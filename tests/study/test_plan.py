@@ -92,7 +92,7 @@ def test_models_share_a_recipe_and_none_copies_nothing(project):
     assert [job.rule for job in upstream(project.plan().report)].count("preprocess") == 1
 
 
-@pytest.mark.parametrize(("cost", "sizes"), [(1, [10]), (500, [5, 5]), (1e5, [1] * 10)])
+@pytest.mark.parametrize(("cost", "sizes"), [(1, [10]), (500, [5, 5]), (1800, [3, 2, 3, 2]), (1e5, [1] * 10)])
 def test_a_slow_model_is_spread_over_several_jobs(project, cost, sizes):
     project.edit(models=[logged("first", cost=cost)], protocol={"folds": 10})
     (jobs,) = project.plan().fits.values()

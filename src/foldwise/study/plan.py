@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import pairwise, starmap
 from math import ceil, prod, sqrt
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -73,7 +74,7 @@ class Plan:
         for spec in study.datasets:
             conditions, cells = len(study.conditions(spec.name)), self._cells[spec.name]
             for model in study.models_on(spec.name):
-                jobs += conditions * ceil(self._n_folds / self._batch_size(model, cells))
+                jobs += conditions * self._n_batches(model, cells)
                 fits += conditions * self._n_folds * self._fits_per_fold(model)
         for count, limit, unit in ((jobs, MAX_JOBS, "jobs"), (fits, MAX_FITS, "fits")):
             if count > limit:
@@ -92,13 +93,15 @@ class Plan:
         """A guess. Even the smallest table costs as much as one of some thousand cells."""
         return self._fits_per_fold(model) * model.cost * (cells + 5000) / 1e6
 
-    def _batch_size(self, model: ModelSpec, cells: int) -> int:
+    def _n_batches(self, model: ModelSpec, cells: int) -> int:
         """More jobs keep more cores busy, but each has to start. The square root makes the sum of the two costs least.
 
         It does not follow the cores or the executor, so that the tables keep their names when those change.
         """
-        jobs = max(1, round(sqrt(self._n_folds * self._seconds_per_fold(model, cells) / START_SECONDS)))
-        return self.settings.folds_per_job or ceil(self._n_folds / jobs)
+        if self.settings.folds_per_job:
+            return ceil(self._n_folds / self.settings.folds_per_job)
+        jobs = sqrt(self._n_folds * self._seconds_per_fold(model, cells) / START_SECONDS)
+        return max(1, round(min(jobs, self._n_folds)))
 
     def _fits_per_fold(self, model: ModelSpec) -> int:
         inner = self.study.protocol.inner_folds * prod(map(len, model.tune.values())) if model.tune else 0
@@ -170,9 +173,9 @@ class Plan:
         )
 
     def _batches(self, fit: Job, model: ModelSpec, cells: int) -> Iterator[Job]:
-        size, seconds = self._batch_size(model, cells), self._seconds_per_fold(model, cells)
-        for first in range(0, self._n_folds, size):
-            folds = range(first, min(first + size, self._n_folds))
+        count, seconds = self._n_batches(model, cells), self._seconds_per_fold(model, cells)
+        bounds = (ceil(self._n_folds * batch / count) for batch in range(count + 1))
+        for folds in starmap(range, pairwise(bounds)):
             job = self.attempts.batch(fit, folds, quick=self._n_folds * seconds < QUICK_SECONDS)
             self.demands[job.output] = cells, len(folds) * seconds
             yield job
