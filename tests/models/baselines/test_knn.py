@@ -37,6 +37,12 @@ def test_a_large_table_with_levels_matches_scipys_distances(metric, scipy_name, 
     np.testing.assert_allclose(model.predict_proba(X[1500:]), (votes[..., None] == range(3)).mean(axis=1))
 
 
+@pytest.mark.filterwarnings("error")
+def test_a_thousand_nominal_columns_give_no_warning():
+    X = pd.DataFrame(np.random.default_rng(0).integers(4, size=(20, 1000))).astype("category")
+    assert KNNClassifier().fit(X, np.arange(20) % 2).score(X, np.arange(20) % 2) == 1
+
+
 def test_levels_have_no_order():
     X = pd.DataFrame({"colour": pd.Categorical(["z", "b"], ["a", "b", "z"]), "size": [0.0, 1.0]})
     assert KNNClassifier().fit(X, ["far", "near"]).predict(pd.DataFrame({"colour": ["a"], "size": [0.4]})) == "far"

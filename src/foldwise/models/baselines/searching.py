@@ -58,5 +58,5 @@ def _tree_pays(train: Table) -> bool:
     """The rows that it visits grow exponentially with the numeric columns. With none, the neighbours are tied."""
     levels = train.n_levels[train.n_levels > 0]
     few_axes = 0 < len(train.columns) - len(levels) < np.log2(len(train)) - 7 and levels.sum() <= MOST_LEVELS
-    rows_share_levels = len(train) > 8 * levels.prod(dtype=float)
+    rows_share_levels = np.log2(len(train) / 8) > np.log2(levels).sum()
     return bool(few_axes and rows_share_levels)
