@@ -1,7 +1,4 @@
-from pathlib import Path
-
 import numpy as np
-import pandas as pd
 import pytest
 from keel_folds import beside_keel, recorded_fits
 from sklearn.datasets import load_iris, load_wine
@@ -13,7 +10,7 @@ from foldwise.models import EPUNNClassifier
 def test_the_default_search_has_keels_budget_and_reports_its_true_loss():
     X, y = load_iris(return_X_y=True)
     model = EPUNNClassifier(random_state=0).fit(X, y)
-    keel = pd.read_csv(Path(__file__).parents[3] / "benchmarks/keel-epunn.csv").evaluations
+    keel = recorded_fits().evaluations
     assert model.n_generations_ == 200
     assert keel.min() <= model.evaluations_ <= keel.max()
     assert model.loss_ == pytest.approx(log_loss(y, model.predict_proba(X)), rel=1e-4)
